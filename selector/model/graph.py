@@ -1,0 +1,40 @@
+"""One ONNX graph, run on one core and without telemetry."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from selector.errors import ModelError
+
+# onnxruntime sends its first event while it is imported, before any API switch can stop it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+
+class Graph:
+    """A loaded graph. Calls are safe across threads and after `fork`."""
+
+    def __init__(self, source: Path | bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # A thread pool would hang a forked child.
+        options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It keeps a plan for every shape that it has seen.
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(
+                source, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            name = source if isinstance(source, Path) else "the graph"
+            raise ModelError(
+                f"{name} is not a usable ONNX graph; copy the model again or retrain it ({error})"
+            ) from error
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """Run the graph on named inputs and return all its outputs, in order."""
+        return self._session.run(self._outputs, inputs)

@@ -1,0 +1,1 @@
+"""Offline training: label past translations, fit a model, publish it."""

@@ -1,0 +1,37 @@
+"""What every file format is read into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What to look for in a file. A language is None when the user named none."""
+
+    engines: tuple[str, ...]
+    source_lang: str | None = None
+    target_lang: str | None = None
+    memory: bool = False  # Earlier translations: target text alone will do.
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One translated segment, with whatever the file says about the engines behind it."""
+
+    where: str  # Such as "edits.csv, line 12".
+    source: str  # Empty for target text alone.
+    target: str  # The reference or post-edit.
+    candidates: Mapping[str, str] = field(default_factory=dict)  # By engine; may lack some.
+    unknowns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # By engine.
+    post_edit: bool | None = None  # None when the format cannot tell, as in a plain TMX.
+    edited_from: str | None = None
+    propensity: float | None = None
+    document: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A segment that holds no usable translation."""
+
+    where: str
+    reason: str  # One of a few fixed phrases, so that a summary can count them.
