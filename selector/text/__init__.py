@@ -1,0 +1,1 @@
+"""From an engine's raw output to arrays of tokens."""

@@ -1,12 +1,124 @@
-"""Moses tokens."""
+"""Segments as flat arrays of hashed tokens."""
 
-from sacremoses import MosesTokenizer
+import re
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+
+from selector.arrays import Floats, Hashes, Ints
+from selector.text.moses import Moses
+
+ORDERS = 4
+TRAITS = ("letters", "capital", "number", "punctuation", "bracket", "end")
+LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
+
+_END = "\0"  # Closes each segment. Cleaned text has no control characters.
+_STEM_LETTERS = 5
+_CACHED_WORDS = 100_000
+_CACHED_LETTERS = 60
+_RECORD = struct.Struct("=II6B2x")  # form, stem, traits
+_THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_MIX = np.uint32(0x9E3779B1)
+_REACH = np.arange(ORDERS)[:, None]
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Segments laid end to end, each closed by an end token."""
+
+    grams: Hashes  # [ORDERS, tokens]: the n-gram that ends here; 0 if it crosses an end token.
+    stems: Hashes  # [tokens]: the first letters in lower case, or a number's value.
+    traits: Floats  # [TRAITS, tokens]
+    segment: Ints  # [tokens]
+    position: Ints  # [tokens]: within the segment.
+    starts: Ints  # [segments]
+    lengths: Ints  # [segments]: without the end token.
 
 
 class Tokenizer:
+    """Moses tokens, with a bounded cache per word. Safe across threads."""
+
     def __init__(self, lang: str) -> None:
-        self._moses = MosesTokenizer(lang)
+        split = Moses(lang).split
+        self._split = _Cache(split)
+        self._packed = _Cache(lambda word: b"".join(map(_pack, split(word))))
 
     def words(self, text: str) -> list[str]:
         """The tokens of a cleaned segment. Each is a substring of it, in order."""
-        return self._moses.tokenize(text, escape=False)
+        return [token for word in text.split() for token in self._split[word]]
+
+    def pack(self, texts: Sequence[str]) -> bytes:
+        """Cleaned segments in the form that `unpack` reads. Packs can be concatenated."""
+        words = f" {_END} ".join([*texts, ""]).split()
+        return b"".join(map(self._packed.__getitem__, words))
+
+
+def unpack(packed: bytes) -> Tokens:
+    records = np.frombuffer(packed, np.uint8).reshape(-1, _RECORD.size)
+    forms, stems = records.view(np.uint32).T[:2]
+    traits = records.T[8 : 8 + len(TRAITS)].astype(np.float32, order="C")
+    ends = traits[END].nonzero()[0]
+    starts = np.zeros_like(ends)
+    starts[1:] = ends[:-1] + 1
+    lengths = ends - starts
+    segment = np.arange(len(ends)).repeat(lengths + 1)
+    position = np.arange(len(forms)) - starts[segment]
+
+    # The end token doubles as the next segment's start, so it also stands before the first.
+    grams = np.empty((ORDERS, len(forms) + 1), np.uint32)
+    grams[:, 0] = _END_HASH
+    grams[0, 1:] = forms
+    for order in range(1, ORDERS):
+        grams[order, 1:] = grams[order - 1, :-1] * _MIX + grams[0, 1:]
+    inside = grams[:, 1:] * (position + 1 >= _REACH)
+    return Tokens(inside, stems.copy(), traits, segment, position, starts, lengths)
+
+
+def form_hash(token: str) -> int:
+    return crc32(token.encode())
+
+
+_END_HASH = form_hash(_END)
+
+
+def _pack(token: str) -> bytes:
+    form = form_hash(token)
+    if token == _END:
+        return _RECORD.pack(form, ~form & 0xFFFFFFFF, 0, 0, 0, 0, 0, 1)
+    stem, number, punctuation = token[:_STEM_LETTERS].lower(), None, False
+    if not token.isalpha():
+        if number := _NUMBER.search(token):
+            stem = _THOUSANDS.sub("", number[0]).replace(",", ".").lstrip("0")
+        punctuation = not any(map(str.isalnum, token))
+    return _RECORD.pack(
+        form,
+        crc32(stem.encode(), 1),
+        min(len(token), 30),
+        token[0].isupper(),
+        number is not None,
+        punctuation,
+        token in "([{)]}",
+        0,
+    )
+
+
+class _Cache(dict[str, T]):
+    """Several times quicker than `lru_cache` on a hit, which is where tokenising spends its time."""
+
+    def __init__(self, compute: Callable[[str], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, word: str) -> T:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        value = self._compute(word)
+        if len(word) <= _CACHED_LETTERS:
+            self[word] = value
+        return value

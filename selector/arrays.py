@@ -1,0 +1,11 @@
+"""Names for the kinds of array that pass between stages."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Hashes: TypeAlias = NDArray[np.uint32]
+Ints: TypeAlias = NDArray[np.integer[Any]]

@@ -1,0 +1,41 @@
+"""A read-only map from hashes to rows of numbers, held in plain arrays."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selector.arrays import Hashes, Ints
+
+_LAST = np.uint32(0xFFFFFFFF)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Sorted keys with a directory by leading bits, so that most look-ups need no search."""
+
+    keys: Hashes  # [entries + 1]: closed by the largest hash, which stops every scan.
+    values: NDArray[Any]  # [entries + 1, columns]: closed by zeros, the row of an absent key.
+    directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
+
+    @classmethod
+    def of(cls, keys: Hashes, values: NDArray[Any]) -> Self:
+        """Index `keys`, which must be sorted and distinct."""
+        bits = len(keys).bit_length() + 1
+        sizes = np.bincount(keys >> (32 - bits), minlength=1 << bits)
+        return cls(
+            np.append(keys, _LAST),
+            np.concatenate([values, np.zeros((1, values.shape[1]), values.dtype)]),
+            (sizes.cumsum() - sizes).astype(np.int32),
+        )
+
+    def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
+        """Values as [*hashes.shape, columns]."""
+        wanted = hashes.ravel()
+        at = self.directory.take(wanted >> (33 - len(self.directory).bit_length())).astype(np.intp)
+        at += self.keys.take(at) < wanted
+        further = (self.keys.take(at) < wanted).nonzero()[0]
+        at[further] = self.keys.searchsorted(wanted[further])
+        at[self.keys.take(at) != wanted] = len(self.keys) - 1
+        return self.values.take(at, axis=0).reshape(*hashes.shape, -1)
