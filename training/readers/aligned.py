@@ -1,0 +1,43 @@
+"""A folder of line-aligned files, one for each column."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from selector.errors import DataError
+from training.readers.columns import find, layout, record
+from training.readers.record import Record, Skipped, Wanted
+from training.readers.streams import lines, opened, suffix
+
+
+def columns(files: Sequence[Path], wanted: Wanted) -> dict[Path, str]:
+    """Return the column name of each file if they are aligned files, and otherwise nothing."""
+    stems = [path.name.partition(".")[0] for path in files]
+    # Files such as corpus.sv and corpus.en differ only in their language.
+    names = [suffix(path) for path in files] if len(set(stems)) == 1 else stems
+    found = find(names, wanted)
+    if "source" in found or len(found) > 1:
+        return dict(zip(files, names, strict=True))
+    return {}
+
+
+def read(folder: Path, files: Mapping[Path, str], wanted: Wanted) -> Iterator[Record | Skipped]:
+    """Yield a record for each line of `files`, as `columns` named them."""
+    header = list(files.values())
+    at = layout(header, str(folder), wanted)
+    used = [path for position, path in enumerate(files) if position in at.used]
+    at = layout([files[path] for path in used], str(folder), wanted)
+    with ExitStack() as stack:
+        streams = {path: stack.enter_context(opened(path)) for path in used}
+        # Counted first, since every row of misaligned files is suspect.
+        counts = {path: sum(1 for _ in lines(file, str(path))) for path, file in streams.items()}
+        if len(set(counts.values())) > 1:
+            listed = ", ".join(f"{path.name} has {count}" for path, count in counts.items())
+            raise DataError(
+                f"{folder}: the files must have the same number of lines, but {listed}. "
+                "Give each segment one line in every file, an empty one if need be."
+            )
+        texts = [lines(file, str(path)) for path, file in streams.items()]
+        for number, cells in enumerate(zip(*texts, strict=False), 1):
+            if any(map(str.strip, cells)):
+                yield record(cells, at, f"{folder}, line {number}")

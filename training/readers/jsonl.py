@@ -1,0 +1,63 @@
+"""JSON Lines: an object a line, whose keys are the columns."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from selector.errors import DataError
+from training.readers import columns
+from training.readers.record import Record, Skipped, Wanted
+from training.readers.streams import File, lines
+
+# Numbers stay as they were written, since a segment may be one.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+def read(file: File, name: str, wanted: Wanted) -> Iterator[Record | Skipped]:
+    """Yield a record for each object. Objects need not have the same keys."""
+    keys = None
+    for number, line in enumerate(lines(file, name), 1):
+        if not line.strip():
+            continue
+        where = f"{name}, line {number}"
+        row = _parse(line, where)
+        if keys != list(row):
+            keys = list(row)
+            layout = columns.layout(keys, where, wanted)
+            lists = {position for _, position in layout.unknowns}
+        cells = [
+            _text(value, key, where, words=position in lists) if position in layout.used else ""
+            for position, (key, value) in enumerate(row.items())
+        ]
+        yield columns.record(cells, layout, where)
+
+
+def _parse(line: str, where: str) -> dict[str, Any]:
+    advice = 'Write one object a line, such as {"source": "…", "reference": "…"}.'
+    try:
+        row = _DECODER.decode(line)
+    except json.JSONDecodeError as error:
+        raise DataError(
+            f"{where}: not JSON at column {error.colno} ({error.msg}). {advice}"
+        ) from error
+    except RecursionError as error:
+        raise DataError(f"{where}: nested too deeply. {advice}") from error
+    if not isinstance(row, dict):
+        raise DataError(f"{where}: not a JSON object. {advice}")
+    return row
+
+
+def _text(value: object, key: str, where: str, *, words: bool) -> str:
+    if value is None:
+        return ""
+    if words and isinstance(value, list) and all(isinstance(word, str) for word in value):
+        value = " ".join(value)
+    if not isinstance(value, str):
+        raise DataError(f"{where}: {key!r} is not text. Give a string or null.")
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise DataError(
+            f"{where}: {key!r} holds half of a surrogate pair. Remove or complete the \\u escape."
+        ) from error
+    return value

@@ -1,0 +1,55 @@
+"""Rows of cells under a header, as delimited text and worksheets have them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from selector.errors import DataError
+from training.readers import columns
+from training.readers.record import REPEATED_HEADER, Record, Skipped, Wanted
+
+HEADER_ROWS = 20  # Titles and notes may stand above the header.
+
+Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
+
+
+def likeness(cells: Sequence[str], wanted: Wanted) -> int:
+    """Return how much a row looks like the header: the number of known columns that it names."""
+    return len(columns.find(cells, wanted))
+
+
+def top(rows: Iterable[Row]) -> list[Row]:
+    """Consume and return the rows among which the header must be."""
+    return list(islice((row for row in rows if any(map(str.strip, row[1]))), HEADER_ROWS))
+
+
+def records(
+    rows: Iterator[Row], place: str, wanted: Wanted, *, ragged: bool = False
+) -> Iterator[Record | Skipped]:
+    """Find the header and interpret the rows below it.
+
+    `place` is what precedes a row's number in a message. Rows may be `ragged` where a cell
+    cannot slip into another column, as in a worksheet.
+    """
+    head = top(rows)
+    if not head:
+        return
+    start = max(range(len(head)), key=lambda index: likeness(head[index][1], wanted))
+    number, header = head[start]
+    layout = columns.layout(header, f"{place} {number}", wanted)
+    width = len(header)
+    named = 1 + max(position for position, cell in enumerate(header) if cell.strip())
+    for number, cells in chain(head[start + 1 :], rows):
+        if not any(map(str.strip, cells)):
+            continue
+        where = f"{place} {number}"
+        if len(cells) != width:
+            if not ragged and (len(cells) < named or any(map(str.strip, cells[width:]))):
+                raise DataError(
+                    f"{where}: {len(cells)} fields, but the header has {width}. Look for a "
+                    "missing field, or a separator or line break inside one."
+                )
+            cells += [""] * (width - len(cells))
+        if cells[-1] == header[-1] and cells[1:] == header[1:] and likeness(cells, wanted) > 1:
+            yield Skipped(where, REPEATED_HEADER)
+        else:
+            yield columns.record(cells, layout, where)
