@@ -1,0 +1,1 @@
+"""Measurements on public data. Not part of the installed package."""
