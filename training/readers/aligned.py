@@ -1,5 +1,6 @@
 """A folder of line-aligned files, one for each column."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from selector.errors import DataError
 from training.readers.columns import find, layout, record
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import lines, opened, suffix
+from training.readers.streams import lines, suffix, unpacked
+
+logger = logging.getLogger(__name__)
 
 
 def columns(files: Sequence[Path], wanted: Wanted) -> dict[Path, str]:
@@ -27,17 +30,19 @@ def read(folder: Path, files: Mapping[Path, str], wanted: Wanted) -> Iterator[Re
     at = layout(header, str(folder), wanted)
     used = [path for position, path in enumerate(files) if position in at.used]
     at = layout([files[path] for path in used], str(folder), wanted)
+    if unused := [path.name for path in files if path not in used]:
+        logger.warning("%s: left out, as they name no column: %s.", folder, ", ".join(unused))
     with ExitStack() as stack:
-        streams = {path: stack.enter_context(opened(path)) for path in used}
+        streams = {path: stack.enter_context(unpacked(path)) for path in used}
         # Counted first, since every row of misaligned files is suspect.
-        counts = {path: sum(1 for _ in lines(file, str(path))) for path, file in streams.items()}
+        counts = {path: sum(1 for _ in lines(file)) for path, file in streams.items()}
         if len(set(counts.values())) > 1:
             listed = ", ".join(f"{path.name} has {count}" for path, count in counts.items())
             raise DataError(
                 f"{folder}: the files must have the same number of lines, but {listed}. "
                 "Give each segment one line in every file, an empty one if need be."
             )
-        texts = [lines(file, str(path)) for path, file in streams.items()]
+        texts = [lines(file) for file in streams.values()]
         for number, cells in enumerate(zip(*texts, strict=False), 1):
             if any(map(str.strip, cells)):
                 yield record(cells, at, f"{folder}, line {number}")

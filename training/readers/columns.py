@@ -12,25 +12,32 @@ _TARGETS = ("reference", "post_edit", "target")
 _DETAILS = ("edited_from", "propensity", "document")
 
 
-def plain(name: str) -> str:
+def _plain(name: str) -> str:
     """Return a name without its case and punctuation: `Post-edit ` and `post_edit` are one."""
     return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
 
 
-def known(wanted: Wanted) -> dict[str, str]:
+def engine_named(name: str, wanted: Wanted) -> str | None:
+    """Return the engine that has this name, as `wanted` spells it."""
+    if name in wanted.engines:
+        return name
+    return next((engine for engine in wanted.engines if _plain(engine) == _plain(name)), None)
+
+
+def _known(wanted: Wanted) -> dict[str, str]:
     """Return every column name that has a meaning, by its plain form."""
     unknowns = [f"{engine}_unknowns" for engine in wanted.engines]
     names = ("source", *_TARGETS, *_DETAILS, *unknowns, *wanted.engines)
-    return {plain(name): name for name in names}
+    return {_plain(name): name for name in names}
 
 
 def find(header: Sequence[str], wanted: Wanted) -> dict[str, list[int]]:
     """Return the positions of each known column. Language codes stand in for missing names."""
-    names = known(wanted)
+    names = _known(wanted)
     found: dict[str, list[int]] = {}
     others: dict[str, list[int]] = {}
     for position, cell in enumerate(header):
-        name = names.get(plain(cell))
+        name = names.get(_plain(cell))
         (found if name else others).setdefault(name or cell, []).append(position)
     for name, given, language in (
         ("source", ("source",), wanted.source_lang),
@@ -134,13 +141,8 @@ def record(cells: Sequence[str], at: Layout, where: str) -> Record | Skipped:
 
 
 def _engine(name: str, where: str, wanted: Wanted) -> str | None:
-    if name in wanted.engines:
-        return name
-    for engine in wanted.engines:
-        if plain(engine) == plain(name):
-            return engine
-    if not wanted.engines:
-        return None
+    if (engine := engine_named(name, wanted)) or not wanted.engines:
+        return engine
     raise DataError(
         f"{where}: edited_from is {name[:40]!r}, which is none of the engines "
         f"({', '.join(wanted.engines)}). Correct it, or leave it empty if it is not known."

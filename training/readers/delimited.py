@@ -1,69 +1,60 @@
 """TSV and CSV. The header tells the separator, whatever the extension says."""
 
 import csv
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 from selector.errors import DataError
 from training.readers import table
+from training.readers.quoting import is_quoted
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.streams import File, lines
 
-_SEPARATORS = "\t,;|"
 # The csv module ends a row at a lone CR. Decoded text never holds a surrogate.
 _HIDDEN_CR = "\ud800"
-_QUOTED = r'"(?:[^"]|"")*+"'
-_FIELD = rf'(?:{_QUOTED}|[^"\t\n]*+)'
-_WELL_QUOTED_ROW = re.compile(rf"{_FIELD}(?:\t{_FIELD})*+")
 
 
-def read(file: File, name: str, wanted: Wanted) -> Iterator[Record | Skipped]:
+@dataclass(frozen=True)
+class Header:
+    """The line that looks most like a header."""
+
+    line: str
+    separator: str
+    known_columns: int
+
+
+def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the rows of a table with a header."""
-    _, separator, header = find_header(file, name, wanted)
+    header = find_header(file, wanted)
+    if "\r" in header.line.strip():
+        raise DataError(
+            f"{file.name}, line 1: the lines end with CR alone. Save the file with LF or CRLF "
+            'line ends ("CSV UTF-8" in Excel).'
+        )
     rows: Iterator[table.Row]
-    if separator == "\t" and not _is_quoted(lines(file, name), header, wanted):
-        rows = enumerate((line.split("\t") for line in lines(file, name)), 1)
+    if header.separator == "\t" and not is_quoted(file, header.line):
+        rows = enumerate((line.split("\t") for line in lines(file)), 1)
     else:
-        rows = _unquote(lines(file, name), separator, name)
-    return table.records(rows, f"{name}, line", wanted)
+        rows = _unquoted(file, header.separator)
+    return table.records(rows, f"{file.name}, line", wanted)
 
 
-def find_header(file: File, name: str, wanted: Wanted) -> tuple[int, str, str]:
-    """Return the likeliest header's number of known columns, its separator and its line."""
-    head = islice(filter(str.strip, lines(file, name)), table.HEADER_ROWS)
-    options = [
-        (table.likeness(line.replace('"', "").split(separator), wanted), separator, line)
-        for line in head
-        for separator in _SEPARATORS
-    ]
-    return max(options, key=lambda option: option[0], default=(0, "\t", ""))
+def find_header(file: File, wanted: Wanted) -> Header:
+    """Return the first of the lines that name the most columns, under any separator."""
+    # The order decides only for a table of one column.
+    separators = ",;\t|" if ".csv" in file.name.lower() else "\t,;|"
+    filled = (line for line in lines(file) if line.strip(separators + ' "'))
+    options = (
+        Header(line, separator, table.likeness(line.replace('"', "").split(separator), wanted))
+        for line in islice(filled, table.HEADER_ROWS)
+        for separator in sorted(separators, key=line.count, reverse=True)
+    )
+    return max(options, key=lambda header: header.known_columns, default=Header("", "\t", 0))
 
 
-def _is_quoted(text: Iterable[str], header: str, wanted: Wanted) -> bool:
-    """Tell a spreadsheet's TSV from one in which quotation marks are text."""
-    if header.startswith('"'):
-        return True
-    needed = False
-    pending: list[str] = []
-    for line in text:
-        if not pending and '"' not in line:
-            continue
-        pending.append(line)
-        if (line.count('"') % 2 == 1) == (len(pending) == 1):
-            if len(pending) > 1000:
-                return False
-            continue
-        row = "\n".join(pending)
-        if not _WELL_QUOTED_ROW.fullmatch(row):
-            return False
-        needed |= '""' in row or any(part.count("\t") != header.count("\t") for part in pending)
-        pending.clear()
-    return needed and not pending
-
-
-def _unquote(text: Iterable[str], separator: str, name: str) -> Iterator[table.Row]:
-    hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in text)
+def _unquoted(file: File, separator: str) -> Iterator[table.Row]:
+    hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines(file))
     reader = csv.reader(hidden, delimiter=separator, strict=True)
     number = 1
     try:
@@ -72,6 +63,6 @@ def _unquote(text: Iterable[str], separator: str, name: str) -> Iterator[table.R
             number = reader.line_num + 1
     except csv.Error as error:
         raise DataError(
-            f"{name}, line {number}: a field is too long or wrongly quoted ({error}). A field "
-            'that starts with " must end with one, and each " inside it must be doubled.'
+            f"{file.name}, line {number}: a field is too long or wrongly quoted ({error}). A "
+            'field that starts with " must end with one, and each " inside it must be doubled.'
         ) from error

@@ -8,21 +8,39 @@ from pathlib import Path
 from selector.errors import DataError
 from training.readers import aligned, languages
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import opened, suffix
+from training.readers.streams import File, suffix, unpacked
 
 logger = logging.getLogger(__name__)
 
-# Each module has `read(file, name, wanted)`, and is imported when its format turns up.
-FORMATS = {
+# Each module has `read(file, wanted)`, and is imported when one of its extensions turns up.
+_FORMATS = {
     "delimited": ("tsv", "tab", "csv"),
     "jsonl": ("jsonl", "ndjson", "json"),
     "xlsx": ("xlsx", "xlsm"),
     "tmx": ("tmx",),
     "xliff": ("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff"),
-    "text": ("txt", ""),
+    "mqxlz": ("mqxlz",),
 }
-_MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings}
-_ADVICE = "Save it as TSV, CSV, xlsx, JSON Lines, TMX or XLIFF, with that extension."
+_MODULES = {
+    extension: module for module, extensions in _FORMATS.items() for extension in extensions
+}
+# What marks a format near the start of a file whose name does not tell, such as a pipe.
+_SIGNATURES = {b"<tmx": "tmx", b"<xliff": "xliff", b'{"': "jsonl", b"PK\x03\x04": "xlsx"}
+_NOT_READ = (
+    "xls",
+    "ods",
+    "numbers",
+    "doc",
+    "docx",
+    "pdf",
+    "po",
+    "sdltm",
+    "tar",
+    "zip",
+    "xz",
+    "bz2",
+)
+_UNKNOWN = "this format is not read. Use TSV, CSV, xlsx, JSON Lines, TMX or XLIFF."
 
 
 def read(paths: Sequence[Path], wanted: Wanted) -> Iterator[Record | Skipped]:
@@ -36,46 +54,72 @@ def read(paths: Sequence[Path], wanted: Wanted) -> Iterator[Record | Skipped]:
         except OSError as error:
             raise DataError(
                 f"{error.filename or path}: cannot be read: {error.strerror or error}. "
-                "Check the path and its permissions."
+                "Check the path, its permissions and the free space for temporary files."
             ) from error
 
 
 def _file(path: Path, wanted: Wanted) -> Iterator[Record | Skipped]:
-    with opened(path) as file:
-        if not file.peek(1):
-            logger.warning("%s is empty.", path)
-            return
-        module = import_module(f"{__package__}.{_MODULES.get(suffix(path), 'text')}")
-        yield from module.read(file, str(path), wanted)
+    with unpacked(path) as file:
+        segments: Iterator[Record | Skipped] = iter(())
+        if file.head(1):
+            segments = import_module(f"{__package__}.{_format(file)}").read(file, wanted)
+        if first := next(segments, None):
+            yield first
+            yield from segments
+        else:
+            logger.warning("%s holds no segments.", path)
 
 
-def _folder(folder: Path, wanted: Wanted) -> Iterator[Record | Skipped]:
+def _format(file: File) -> str:
+    extension = suffix(Path(file.name))
+    if extension in _MODULES:
+        return _MODULES[extension]
+    # Without NUL, the signatures show in UTF-16 too.
+    head = file.head(2048).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
+    is_xml = head.startswith((b"<?xml", b"<!"))
+    if extension not in _NOT_READ:
+        for signature, module in _SIGNATURES.items():
+            if head.startswith(signature) or (is_xml and signature in head):
+                return module
+        if not is_xml:
+            return "text"
+    raise DataError(f"{file.name}: {_UNKNOWN}")
+
+
+def _folder(
+    folder: Path, wanted: Wanted, above: tuple[Path, ...] = ()
+) -> Iterator[Record | Skipped]:
+    if folder.resolve() in above:  # A link back up the tree.
+        return
     entries = sorted(path for path in folder.iterdir() if not _is_clutter(path))
     if not entries:
-        logger.warning("%s is empty.", folder)
-    texts = [path for path in entries if _is_text(path)]
+        logger.warning("%s holds no files.", folder)
+    texts = [path for path in entries if not path.is_dir() and suffix(path) not in _MODULES]
     if columns := aligned.columns(texts, wanted):
         yield from aligned.read(folder, columns, wanted)
-        entries = [path for path in entries if path not in columns]
     for path in entries:
+        if path in columns:
+            continue
         if path.is_dir():
-            if not folder.resolve().is_relative_to(path.resolve()):  # A link back up.
-                yield from _folder(path, wanted)
-        elif suffix(path) in _MODULES or languages.same(suffix(path), wanted.target_lang):
+            yield from _folder(path, wanted, (*above, folder.resolve()))
+        elif _is_data(path, wanted):
             yield from _file(path, wanted)
         else:
-            logger.warning("%s is left out: its format is not known. %s", path, _ADVICE)
+            logger.warning("%s is left out: %s", path, _UNKNOWN)
 
 
-def _is_text(path: Path) -> bool:
-    return not path.is_dir() and _MODULES.get(suffix(path), "text") == "text"
+def _is_data(path: Path, wanted: Wanted) -> bool:
+    extension = suffix(path)
+    if extension in _MODULES or extension in ("txt", "xml"):
+        return True
+    return wanted.memory and languages.same(extension, wanted.target_lang)
 
 
 def _is_clutter(path: Path) -> bool:
-    """Hidden files, Office's lock files, editors' backups and what Windows and macOS leave."""
+    """Hidden files, Office's lock files, editors' backups, and what Windows and macOS leave."""
     name = path.name.lower()
     return (
         name.startswith((".", "~$"))
         or name.endswith("~")
-        or name in ("thumbs.db", "desktop.ini", "__macosx")
+        or name in ("thumbs.db", "desktop.ini", "__macosx", "readme.txt", "readme.md")
     )

@@ -13,13 +13,13 @@ from training.readers.streams import File, lines
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 
-def read(file: File, name: str, wanted: Wanted) -> Iterator[Record | Skipped]:
+def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield a record for each object. Objects need not have the same keys."""
     keys = None
-    for number, line in enumerate(lines(file, name), 1):
+    for number, line in enumerate(lines(file), 1):
         if not line.strip():
             continue
-        where = f"{name}, line {number}"
+        where = f"{file.name}, line {number}"
         row = _parse(line, where)
         if keys != list(row):
             keys = list(row)

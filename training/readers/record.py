@@ -37,10 +37,12 @@ class Skipped:
     reason: str  # One of a few fixed phrases, so that a summary can count them.
 
 
+# The reasons for skipping.
 NO_SOURCE = "no source text"
 NO_TARGET = "no translation"
 REPEATED_HEADER = "the header again"
 NOT_TRANSLATABLE = "marked as not to be translated"
 UNCONFIRMED = "not confirmed by a translator"
 MACHINE_OUTPUT = "machine output that nobody confirmed"
+COPIED_SOURCE = "a copy of the source that nobody confirmed"
 OTHER_LANGUAGES = "in other languages"

@@ -1,4 +1,4 @@
-"""Opens a file as bytes that can be read twice, and bytes as lines, both within limits."""
+"""Turns a path into bytes that can be read twice, and bytes into lines, both within limits."""
 
 import gzip
 import io
@@ -6,8 +6,9 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory
 
 from selector.errors import DataError
 
@@ -15,37 +16,52 @@ MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_LINE_CHARACTERS = 1_000_000
 _GZIP_MAGIC = b"\x1f\x8b"
 
-File = io.BufferedReader | io.BufferedRandom
+
+@dataclass(frozen=True)
+class File:
+    """A regular, uncompressed file, and the name by which the user knows it."""
+
+    path: Path
+    name: str
+
+    def head(self, size: int) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(size)
 
 
 def suffix(path: Path) -> str:
     """Return the extension that tells the format: `tsv` for `Edits.TSV.gz`."""
-    return Path("_" + path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+    _, dot, extension = path.name.lower().removesuffix(".gz").rpartition(".")
+    return extension if dot else ""
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[File]:
-    """Open `path` so that it can seek. Gzip files and pipes go through a temporary file."""
-    with path.open("rb") as file:
-        packed = file.peek(2).startswith(_GZIP_MAGIC)
-        if file.seekable() and not packed:
-            yield file
-            return
-        with TemporaryFile() as copy:
-            _copy(gzip.GzipFile(fileobj=file) if packed else file, copy, path)
-            yield copy
+def unpacked(path: Path) -> Iterator[File]:
+    """Give the content of `path`. Gzip files and pipes go through a temporary file."""
+    with path.open("rb") as stream:
+        packed = stream.peek(2).startswith(_GZIP_MAGIC)
+        if stream.seekable() and not packed:
+            yield File(path, str(path))
+        else:
+            with copied(gzip.GzipFile(fileobj=stream) if packed else stream, str(path)) as file:
+                yield file
 
 
-def _copy(stream: io.BufferedIOBase, copy: File, path: Path) -> None:
-    try:
-        while chunk := stream.read(2**20):
-            copy.write(chunk)
-            check_unpacked_size(copy.tell(), str(path))
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise DataError(
-            f"{path}: the gzip file is damaged or cut off ({error}). Copy or compress it again."
-        ) from error
-    copy.seek(0)
+@contextmanager
+def copied(stream: io.BufferedIOBase, name: str) -> Iterator[File]:
+    """Give what a pipe or decompressor holds as a temporary file."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "unpacked")
+        with path.open("wb") as copy:
+            try:
+                while chunk := stream.read(2**20):
+                    copy.write(chunk)
+                    check_unpacked_size(copy.tell(), name)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise DataError(
+                    f"{name}: damaged or cut off ({error}). Copy or compress it again."
+                ) from error
+        yield File(path, name)
 
 
 def check_unpacked_size(size: int, name: str) -> None:
@@ -56,23 +72,16 @@ def check_unpacked_size(size: int, name: str) -> None:
         )
 
 
-def lines(file: File, name: str) -> Iterator[str]:
-    """Yield the lines of `file` from its start, without their ends. Only LF or CRLF ends one.
-
-    The file stays open, so a caller can start again once it is done with this iterator.
-    """
-    file.seek(0)
-    encoding = json.detect_encoding(file.peek(4))
-    # On a descriptor of its own making, a wrapper that is dropped does not close `file`.
-    with open(file.fileno(), encoding=encoding, newline="\n", closefd=False) as text:
-        text.seek(0)
+def lines(file: File) -> Iterator[str]:
+    """Yield the lines of UTF-8 or UTF-16 text without their ends. Only LF or CRLF ends one."""
+    with file.path.open(encoding=json.detect_encoding(file.head(4)), newline="\n") as text:
         number = 1
         try:
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise DataError(
-                        f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters. "
-                        "Put each segment on a line of its own, ended by LF or CRLF."
+                        f"{file.name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} "
+                        "characters. Put each segment on a line of its own, ended by LF or CRLF."
                     )
                 yield line.removesuffix("\n").removesuffix("\r")
                 number += 1
@@ -80,6 +89,6 @@ def lines(file: File, name: str) -> Iterator[str]:
             # Decoding runs a block ahead of the lines.
             number += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
             raise DataError(
-                f"{name}, line {number}: not {error.encoding.upper()} text. Save the file as "
-                'UTF-8 ("CSV UTF-8" in Excel), or convert it: iconv -f WINDOWS-1252 -t UTF-8'
+                f"{file.name}, line {number}: not {error.encoding.upper()} text. Save the file as "
+                'UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv.'
             ) from error

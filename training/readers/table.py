@@ -33,7 +33,7 @@ def records(
     head = top(rows)
     if not head:
         return
-    start = max(range(len(head)), key=lambda index: likeness(head[index][1], wanted))
+    start = _header_position([cells for _, cells in head], wanted)
     number, header = head[start]
     layout = columns.layout(header, f"{place} {number}", wanted)
     width = len(header)
@@ -49,7 +49,21 @@ def records(
                     "missing field, or a separator or line break inside one."
                 )
             cells += [""] * (width - len(cells))
-        if cells[-1] == header[-1] and cells[1:] == header[1:] and likeness(cells, wanted) > 1:
+        # Files that were joined repeat the header, perhaps behind a byte order mark.
+        if cells[1:] == header[1:] and likeness(cells, wanted) > 1:
             yield Skipped(where, REPEATED_HEADER)
         else:
             yield columns.record(cells, layout, where)
+
+
+def _header_position(head: list[list[str]], wanted: Wanted) -> int:
+    found = [columns.find(cells, wanted) for cells in head]
+    best = max(found, key=len)
+    first = found.index(best)
+    # Language codes that stand in row after row are data, under a header that names too little.
+    if any(
+        each == best and cells[1:] != head[first][1:]
+        for each, cells in zip(found, head, strict=True)
+    ):
+        return 0
+    return first

@@ -1,15 +1,35 @@
-"""Files whose name does not tell their format: a table, JSON Lines or a sentence a line."""
+"""Plain text: a table if it has columns, or else a memory with a target sentence a line."""
 
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
-from training.readers import delimited
+from selector.errors import DataError
+from training.readers import delimited, languages, table
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, lines
+from training.readers.streams import File, lines, suffix
 
 
-def read(file: File, name: str, wanted: Wanted) -> Iterator[Record | Skipped]:
-    """Yield the rows of a table or, for a memory, each line as target text."""
-    if not wanted.memory or delimited.find_header(file, name, wanted)[0] > 1:
-        return delimited.read(file, name, wanted)
-    numbered = enumerate(lines(file, name), 1)
-    return (Record(f"{name}, line {n}", "", line) for n, line in numbered if line.strip())
+def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
+    """Yield the rows of a table or, for a memory, each line that is not empty."""
+    if not wanted.memory or _has_columns(file, wanted):
+        return delimited.read(file, wanted)
+    extension = suffix(Path(file.name))
+    if languages.same(extension, wanted.source_lang) and not languages.same(
+        extension, wanted.target_lang
+    ):
+        raise DataError(
+            f"{file.name}: named as source text, but a plain memory is target text. "
+            "Put it in a folder with its translation, and give the folder."
+        )
+    numbered = enumerate(lines(file), 1)
+    return (Record(f"{file.name}, line {n}", "", line) for n, line in numbered if line.strip())
+
+
+def _has_columns(file: File, wanted: Wanted) -> bool:
+    # Sentence pairs without a header must be refused, not taken for target text.
+    head = islice(filter(str.strip, lines(file)), table.HEADER_ROWS)
+    return (
+        all("\t" in line.strip() for line in head)
+        or delimited.find_header(file, wanted).known_columns > 1
+    )

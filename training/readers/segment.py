@@ -1,0 +1,100 @@
+"""What a translation tool says about a segment, and whether that makes it a reference."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from training.readers import record
+from training.readers.columns import engine_named
+from training.readers.record import Record, Skipped, Wanted
+
+logger = logging.getLogger(__name__)
+
+_MACHINE = re.compile(r"(?<![a-z])[ans]?mt(?![a-z])|machine.?trans|auto.?trans", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A suggestion for a segment, from an engine or a memory."""
+
+    origin: str
+    text: str | None  # None when the file does not have it for just this segment.
+    machine: bool
+    inserted: bool = False  # The target started as this.
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A segment in terms that TMX and every dialect of XLIFF share."""
+
+    where: str
+    source: str
+    target: str
+    confirmed: bool | None  # None when the file does not say.
+    matches: tuple[Match, ...] = ()
+    translatable: bool = True
+    document: str | None = None
+
+
+def means_machine(label: str) -> bool:
+    """Tell whether an origin or state, such as `MT!` or `leveraged-mt`, means machine output."""
+    return bool(_MACHINE.search(label))
+
+
+def records(
+    segments: Iterable[Segment | Skipped], name: str, wanted: Wanted
+) -> Iterator[Record | Skipped]:
+    """Judge each segment of the file `name`, and warn of machine output from other engines."""
+    strangers: set[str] = set()
+    for segment in segments:
+        if isinstance(segment, Skipped):
+            yield segment
+            continue
+        outputs = [
+            (engine, match)
+            for match in segment.matches
+            if (engine := engine_named(match.origin, wanted)) or match.machine
+        ]
+        strangers.update(match.origin for engine, match in outputs if match.text and not engine)
+        if flaw := _flaw(segment, [match for _, match in outputs]):
+            yield Skipped(segment.where, flaw)
+            continue
+        yield Record(
+            segment.where,
+            segment.source,
+            segment.target,
+            # Reversed, since an engine's first suggestion is its best.
+            candidates={e: m.text for e, m in reversed(outputs) if e and m.text is not None},
+            post_edit=True if outputs else None,
+            edited_from=next((e for e, match in outputs if e and match.inserted), None),
+            document=segment.document,
+        )
+    if strangers and not wanted.memory:
+        logger.warning(
+            "%s: machine output from %s is not used as a candidate, since the engines are %s. "
+            "To use it, give an engine the name of its origin with --engines.",
+            name,
+            ", ".join(repr(origin) if origin else "no origin" for origin in sorted(strangers)[:5]),
+            ", ".join(wanted.engines),
+        )
+
+
+def _flaw(segment: Segment, outputs: list[Match]) -> str | None:
+    """Return why the target is no reference, given the machine `outputs` behind it."""
+    if not segment.translatable and (not segment.confirmed or segment.target == segment.source):
+        return record.NOT_TRANSLATABLE
+    if not segment.target.strip():
+        return record.NO_TARGET
+    if not segment.source.strip():
+        return record.NO_SOURCE
+    if segment.confirmed:
+        return None
+    texts = [match.text for match in outputs if match.text]
+    inserted = any(match.inserted for match in outputs)
+    # A target that differs from the machine's has been through somebody's hands.
+    if segment.target in texts or (inserted and not texts):
+        return record.MACHINE_OUTPUT
+    if segment.target == segment.source:
+        return record.COPIED_SOURCE
+    return None if segment.confirmed is None else record.UNCONFIRMED

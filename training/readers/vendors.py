@@ -1,0 +1,67 @@
+"""Trados, memoQ and Phrase keep a segment's status and origin in XLIFF 1.2 extensions.
+
+A function finds no status in the files of another tool.
+"""
+
+from dataclasses import dataclass
+
+from training.readers import inline
+from training.readers.markup import Element
+from training.readers.segment import Match, means_machine
+
+TRADOS_CONFIRMED = frozenset({"Translated", "ApprovedTranslation", "ApprovedSignOff"})
+_MEMOQ_CONFIRMED = frozenset(
+    {"ManuallyConfirmed", "Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"}
+)
+_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+_MEMOQ = "{MQXliff}"
+_PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+
+
+@dataclass(frozen=True)
+class Status:
+    """Whether a translator confirmed a target, and the machine output that it started as."""
+
+    confirmed: bool | None
+    started_as: tuple[Match, ...] = ()
+
+
+def machine_output(origin: str = "", text: str | None = None) -> tuple[Match]:
+    """Return what a target started as. memoQ writes `MT / ` before the name of an engine."""
+    return (Match(origin.removeprefix("MT / "), text, machine=True, inserted=True),)
+
+
+def trados(unit: Element) -> dict[str, Status]:
+    """Return the status of each segment of a unit, by its id."""
+    statuses = {}
+    for segment in unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg"):
+        # Editing makes the origin "interactive", and moves the earlier one inwards.
+        history = segment.iter(f"{_TRADOS}seg", f"{_TRADOS}prev-origin")
+        start = next((step for step in history if step.get("origin") != "interactive"), segment)
+        statuses[segment.get("id")] = Status(
+            segment.get("conf") in TRADOS_CONFIRMED,
+            machine_output(start.get("origin-system", ""))
+            if means_machine(start.get("origin", ""))
+            else (),
+        )
+    return statuses
+
+
+def memoq(unit: Element) -> Status | None:
+    status = unit.get(f"{_MEMOQ}status")
+    if status is None:
+        return None
+    confirmed = status in _MEMOQ_CONFIRMED
+    for match in unit.iterchildren(f"{_MEMOQ}insertedmatch"):
+        if match.get("matchtype") == "1":  # 0 is a memory.
+            text = inline.text(match.find("{*}target")) or None
+            return Status(confirmed, machine_output(match.get("source", ""), text))
+    return Status(confirmed, machine_output() if status == "MachineTranslated" else ())
+
+
+def phrase(unit: Element) -> Status | None:
+    confirmed = unit.get(f"{_PHRASE}confirmed")
+    if confirmed is None:
+        return None
+    machine = means_machine(unit.get(f"{_PHRASE}trans-origin", ""))
+    return Status(confirmed not in ("0", "false"), machine_output() if machine else ())

@@ -1,0 +1,82 @@
+"""Excel workbooks. Every visible sheet that has known columns is a table."""
+
+import datetime
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+
+from selector.errors import DataError
+from training.readers import table
+from training.readers.record import Record, Skipped, Wanted
+from training.readers.streams import File, check_unpacked_size
+
+logger = logging.getLogger(__name__)
+
+_LAST_ROW = 2**20  # Excel's own limit.
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+
+
+def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
+    """Yield the rows of the sheets in order. A formula counts as the value saved with it."""
+    with file.path.open("rb") as stream:
+        with _reading(file), warnings.catch_warnings(action="ignore"):  # They concern styling.
+            check_unpacked_size(sum(part.file_size for part in ZipFile(stream).filelist), file.name)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        with closing(book):
+            sheets = [sheet for sheet in book.worksheets if table.top(_rows(sheet, file))]
+            visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+            # With no table at all, the first sheet is read for the sake of its error.
+            tables = [sheet for sheet in visible if _is_table(sheet, file, wanted)] or visible[:1]
+            for sheet in sheets:
+                place = f"{file.name}, sheet {sheet.title!r}"
+                if sheet in tables:
+                    yield from table.records(
+                        _rows(sheet, file), f"{place}, row", wanted, ragged=True
+                    )
+                else:
+                    logger.warning("%s is left out: it is hidden or has no known columns.", place)
+
+
+def _is_table(sheet: Any, file: File, wanted: Wanted) -> bool:
+    enough = 1 if wanted.memory else 2
+    return any(
+        table.likeness(cells, wanted) >= enough for _, cells in table.top(_rows(sheet, file))
+    )
+
+
+def _rows(sheet: Any, file: File) -> Iterator[table.Row]:
+    sheet.reset_dimensions()  # Some programs state too few rows or columns.
+    with _reading(file):
+        for number, cells in enumerate(sheet.iter_rows(max_row=_LAST_ROW), 1):
+            yield number, [_text(cell) for cell in cells]
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None or cell.data_type == "e":  # Such as #NAME?, which has replaced the text.
+        return ""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), str(value))
+    return text.replace("\r\n", "\n")
+
+
+@contextmanager
+def _reading(file: File) -> Iterator[None]:
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part makes it trip over.
+        raise DataError(
+            f"{file.name}: not a readable Excel workbook ({error}). "
+            "Save it again as .xlsx, without a password."
+        ) from error
