@@ -15,11 +15,11 @@ logger = logging.getLogger(__name__)
 
 def columns(files: Sequence[Path], wanted: Wanted) -> dict[Path, str]:
     """Return the column name of each file if they are aligned files, and otherwise nothing."""
-    stems = [path.name.partition(".")[0] for path in files]
-    # Files such as corpus.sv and corpus.en differ only in their language.
-    names = [suffix(path) for path in files] if len(set(stems)) == 1 else stems
+    names = [path.name.replace(".unknowns", "_unknowns").partition(".")[0] for path in files]
+    if len(files) > 1 and len(set(names)) == 1:  # Such as corpus.sv and corpus.en.
+        names = [suffix(path) for path in files]
     found = find(names, wanted)
-    if "source" in found or len(found) > 1:
+    if "source" in found or len(found) >= min(2, len(files)):
         return dict(zip(files, names, strict=True))
     return {}
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from selector.errors import DataError
 from training.readers import languages
-from training.readers.record import NO_SOURCE, NO_TARGET, Record, Skipped, Wanted
+from training.readers.record import NO_SOURCE, NO_TARGET, SPREADSHEET_ERROR, Record, Skipped, Wanted
 
 _TARGETS = ("reference", "post_edit", "target")
 _DETAILS = ("edited_from", "propensity", "document")
+# What a spreadsheet makes of a sentence that starts with - or =, or of a failed look-up.
+_ERRORS = frozenset({"#NAME?", "#VALUE!", "#REF!", "#N/A", "#ERROR!"})
 
 
 def _plain(name: str) -> str:
@@ -127,11 +129,14 @@ def record(cells: Sequence[str], at: Layout, where: str) -> Record | Skipped:
         return Skipped(where, NO_TARGET)
     if not at.wanted.memory and not source.strip():
         return Skipped(where, NO_SOURCE)
+    candidates = {engine: cells[position] for engine, position in at.candidates}
+    if not _ERRORS.isdisjoint((source, target, *candidates.values())):
+        return Skipped(where, SPREADSHEET_ERROR)
     return Record(
         where,
         source,
         target,
-        candidates={engine: cells[position] for engine, position in at.candidates},
+        candidates,
         unknowns={engine: tuple(cells[position].split()) for engine, position in at.unknowns},
         post_edit=edited,
         edited_from=_engine(edited_from, where, at.wanted) if edited_from else None,

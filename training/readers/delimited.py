@@ -27,16 +27,11 @@ class Header:
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the rows of a table with a header."""
     header = find_header(file, wanted)
-    if "\r" in header.line.strip():
-        raise DataError(
-            f"{file.name}, line 1: the lines end with CR alone. Save the file with LF or CRLF "
-            'line ends ("CSV UTF-8" in Excel).'
-        )
     rows: Iterator[table.Row]
     if header.separator == "\t" and not is_quoted(file, header.line):
         rows = enumerate((line.split("\t") for line in lines(file)), 1)
     else:
-        rows = _unquoted(file, header.separator)
+        rows = _unquoted(file, header)
     return table.records(rows, f"{file.name}, line", wanted)
 
 
@@ -53,9 +48,10 @@ def find_header(file: File, wanted: Wanted) -> Header:
     return max(options, key=lambda header: header.known_columns, default=Header("", "\t", 0))
 
 
-def _unquoted(file: File, separator: str) -> Iterator[table.Row]:
+def _unquoted(file: File, header: Header) -> Iterator[table.Row]:
     hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines(file))
-    reader = csv.reader(hidden, delimiter=separator, strict=True)
+    spaced = f"{header.separator} " in header.line  # As in `source, reference`.
+    reader = csv.reader(hidden, delimiter=header.separator, skipinitialspace=spaced, strict=True)
     number = 1
     try:
         for cells in reader:

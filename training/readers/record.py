@@ -41,6 +41,7 @@ class Skipped:
 NO_SOURCE = "no source text"
 NO_TARGET = "no translation"
 REPEATED_HEADER = "the header again"
+SPREADSHEET_ERROR = "a spreadsheet error in place of text"
 NOT_TRANSLATABLE = "marked as not to be translated"
 UNCONFIRMED = "not confirmed by a translator"
 MACHINE_OUTPUT = "machine output that nobody confirmed"

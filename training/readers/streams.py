@@ -83,6 +83,11 @@ def lines(file: File) -> Iterator[str]:
                         f"{file.name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} "
                         "characters. Put each segment on a line of its own, ended by LF or CRLF."
                     )
+                if number == 1 and not line.endswith("\n") and "\r" in line.strip():
+                    raise DataError(
+                        f"{file.name}, line 1: the lines end with CR alone. Save the file with "
+                        'LF or CRLF line ends ("CSV UTF-8" in Excel).'
+                    )
                 yield line.removesuffix("\n").removesuffix("\r")
                 number += 1
         except UnicodeDecodeError as error:

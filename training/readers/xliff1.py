@@ -12,30 +12,38 @@ from training.readers.vendors import Status
 def segments(unit: Element, where: str, target_lang: str) -> Iterator[Segment]:
     """Yield the marked segments of a unit, or the unit as one segment."""
     target = unit.find("{*}target")
-    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
-    if not sources or (not targets and inline.text(target)):
-        only = next(iter(sources)) if len(sources) == 1 else ""
-        sources, targets = {only: unit.find("{*}source")}, {only: target}
+    pairs = _pairs(unit, target)
     alternatives = defaultdict(list)
     for alternative in unit.iterchildren("{*}alt-trans"):
         alternatives[alternative.get("mid")].append(alternative)
     by_segment = vendors.trados(unit)
     overall = vendors.memoq(unit) or vendors.phrase(unit) or _status(unit, target)
-    for key, element in sources.items():
-        source = inline.text(element)
+    if by_segment:
+        overall = Status(all(status.confirmed for status in by_segment.values()))
+    for key, (source, translation) in pairs.items():
         # Trados escapes the space in the id of a split segment.
         status = by_segment.get(key.replace("_x0020_", " "), overall)
         own = [_match(each, source, target_lang, fits=True) for each in alternatives[key]]
         shared = [
-            _match(each, source, target_lang, fits=len(sources) == 1) for each in alternatives[None]
+            _match(each, source, target_lang, fits=len(pairs) == 1) for each in alternatives[None]
         ]
         matches = (*status.started_as, *filter(None, own + shared))
-        yield Segment(where, source, inline.text(targets.get(key)), status.confirmed, matches)
+        yield Segment(where, source, translation, status.confirmed, matches)
 
 
-def _marked(element: Element | None) -> dict[str, Element]:
-    markers = () if element is None else element.iter("{*}mrk")
-    return {marker.get("mid", ""): marker for marker in markers if marker.get("mtype") == "seg"}
+def _pairs(unit: Element, target: Element | None) -> dict[str, tuple[str, str]]:
+    """Return the source and target of each segment, by its id."""
+    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
+    if targets and targets.keys() <= sources.keys():
+        return {key: (source, targets.get(key, "")) for key, source in sources.items()}
+    # Some editors drop or renumber the target's markers, and then only the whole is aligned.
+    key = next(iter(sources)) if len(sources) == 1 else ""
+    return {key: (inline.text(unit.find("{*}source")), inline.text(target))}
+
+
+def _marked(element: Element | None) -> dict[str, str]:
+    markers = () if element is None else element.iterfind(".//{*}mrk[@mtype='seg']")
+    return {marker.get("mid", ""): inline.text(marker) for marker in markers}
 
 
 def _status(unit: Element, target: Element | None) -> Status:

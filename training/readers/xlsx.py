@@ -53,13 +53,12 @@ def _is_table(sheet: Any, file: File, wanted: Wanted) -> bool:
 def _rows(sheet: Any, file: File) -> Iterator[table.Row]:
     sheet.reset_dimensions()  # Some programs state too few rows or columns.
     with _reading(file):
-        for number, cells in enumerate(sheet.iter_rows(max_row=_LAST_ROW), 1):
-            yield number, [_text(cell) for cell in cells]
+        for number, values in enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1):
+            yield number, [_text(value) for value in values]
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None or cell.data_type == "e":  # Such as #NAME?, which has replaced the text.
+def _text(value: object) -> str:
+    if value is None:
         return ""
     if isinstance(value, float):
         return f"{value:.15g}"

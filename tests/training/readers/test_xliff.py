@@ -1,0 +1,190 @@
+import zipfile
+
+import pytest
+
+from selector.errors import DataError
+from training.readers import record
+
+PAIR = ("kurs", "course")
+NAMESPACES = (
+    'xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:mq="MQXliff" '
+    'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" xmlns:m="http://www.memsource.com/mxlf/2.0"'
+)
+
+
+def unit(attributes="", state="", inside="", target="course"):
+    return (
+        f'<trans-unit id="1" {attributes}><source>kurs</source>'
+        f"<target {state}>{target}</target>{inside}</trans-unit>"
+    )
+
+
+def alternative(origin, text, attributes="", source=""):
+    return f'<alt-trans origin="{origin}" {attributes}>{source}<target>{text}</target></alt-trans>'
+
+
+def marked(*texts, first=1):
+    return " ".join(f'<mrk mtype="seg" mid="{n}">{t}</mrk>' for n, t in enumerate(texts, first))
+
+
+def segmented(target, inside=""):
+    return (
+        f'<trans-unit id="1"><source>Ett. Två.</source><seg-source>{marked("Ett.", "Två.")}'
+        f"</seg-source><target>{target}</target>{inside}</trans-unit>"
+    )
+
+
+@pytest.fixture
+def xliff1(write):
+    def xliff1(body, targets=("en-GB",)):
+        files = "".join(
+            f'<file original="plan.docx" source-language="SV" target-language="{language}">'
+            f"<body>{body}</body></file>"
+            for language in targets
+        )
+        return write("a.xlf", f'<xliff version="1.2" {NAMESPACES}>{files}</xliff>')
+
+    return xliff1
+
+
+@pytest.fixture
+def xliff2(write):
+    return lambda content: write(
+        "a.xliff",
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" srcLang="sv" '
+        'trgLang="en" xmlns:mtc="urn:oasis:names:tc:xliff:matches:2.0">'
+        f'<file id="f" original="plan.docx"><unit id="1">{content}</unit></file></xliff>',
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        (unit(), PAIR),
+        (unit(state='state="translated"'), PAIR),
+        (unit('approved="yes"', 'state="needs-review-translation"'), PAIR),
+        (unit(state='state="final" state-qualifier="mt-suggestion"'), PAIR),
+        (unit(state='state="final"', target="kurs"), ("kurs", "kurs")),
+        (unit(target="kurs"), record.COPIED_SOURCE),
+        (unit(target='<x id="1"/>'), record.NO_TARGET),
+        (unit(state='state="new"'), record.UNCONFIRMED),
+        (unit(state='state="needs-review-translation"'), record.UNCONFIRMED),
+        (unit(state='state-qualifier="fuzzy-match"'), record.UNCONFIRMED),
+        (unit('approved="no"'), record.UNCONFIRMED),
+        (unit(state='state-qualifier="mt-suggestion"'), record.MACHINE_OUTPUT),
+        (unit(state='state="translated" state-qualifier="leveraged-mt"'), record.MACHINE_OUTPUT),
+        (unit(inside=alternative("smt", "course")), record.MACHINE_OUTPUT),
+        (unit(inside=alternative("memory", "course")), PAIR),
+        (f'<group translate="no">{unit()}</group>', record.NOT_TRANSLATABLE),
+        (unit('mq:status="ManuallyConfirmed" translate="no"'), PAIR),
+        (unit('mq:status="PartiallyEdited"'), record.UNCONFIRMED),
+        (unit('mq:status="MachineTranslated"'), record.MACHINE_OUTPUT),
+        (unit('m:confirmed="1" m:trans-origin="mt"'), PAIR),
+        (unit('m:confirmed="0" m:trans-origin="mt"'), record.MACHINE_OUTPUT),
+    ],
+)
+def test_only_finished_translations_are_references(xliff1, outcomes, body, outcome):
+    assert outcomes(xliff1(body)) == [outcome]
+
+
+def test_alternatives_from_the_engines_are_candidates(xliff1, load):
+    inside = (
+        alternative("smt", "other", source="<source>en annan kurs</source>")
+        + alternative("smt", "Kurs", 'xml:lang="de"')
+        + alternative("SMT", "class")
+        + alternative("smt", "second best")
+        + alternative("rbmt", "rate", 'alttranstype="accepted"', "<source>kurs</source>")
+    )
+    (row,) = load(xliff1(unit(state='state="final"', inside=inside)))
+    assert row.candidates == {"rbmt": "rate", "smt": "class"}
+    assert (row.post_edit, row.edited_from, row.document) == (True, "rbmt", "plan.docx")
+
+
+def test_output_of_an_unknown_engine_makes_a_post_edit_but_no_candidate(xliff1, load, caplog):
+    (row,) = load(xliff1(unit(inside=alternative("Other SMT", "class"))))
+    assert (row.candidates, row.post_edit, row.edited_from) == ({}, True, None)
+    assert "'Other SMT' is not used as a candidate" in caplog.text
+
+
+def test_a_memory_match_does_not_make_a_post_edit(xliff1, load):
+    assert load(xliff1(unit(inside=alternative("memory", "class"))))[0].post_edit is None
+
+
+def test_marked_segments_get_their_own_alternatives(xliff1, load):
+    inside = alternative("smt", "2.", 'mid="2"') + alternative("rbmt", "1. 2.")
+    rows = load(xliff1(segmented(marked("One.", "Two."), inside)))
+    assert [(row.source, row.target, row.candidates) for row in rows] == [
+        ("Ett.", "One.", {}),
+        ("Två.", "Two.", {"smt": "2."}),
+    ]
+
+
+@pytest.mark.parametrize("target", ["One. Two.", marked("One.", "Two.", first=0)])
+def test_a_unit_whose_markers_do_not_pair_is_one_segment(xliff1, outcomes, target):
+    assert outcomes(xliff1(segmented(target))) == [("Ett. Två.", "One. Two.")]
+
+
+def test_trados_tells_the_status_and_origin_of_each_segment(xliff1, load):
+    changed = '<mrk mtype="x-sdl-deleted">An.</mrk><mrk mtype="x-sdl-added">One.</mrk>'
+    definitions = (
+        '<sdl:seg-defs><sdl:seg id="1" conf="Translated" origin="interactive">'
+        '<sdl:prev-origin origin="nmt" origin-system="RBMT"/></sdl:seg>'
+        '<sdl:seg id="2" conf="Draft" origin="mt"/></sdl:seg-defs>'
+    )
+    edited, draft = load(xliff1(segmented(marked(changed, "Two."), definitions)))
+    assert (edited.target, edited.post_edit, edited.edited_from) == ("One.", True, "rbmt")
+    assert draft.reason == record.MACHINE_OUTPUT
+
+
+def test_memoq_keeps_the_output_that_was_edited_even_in_its_zip(xliff1, load, tmp_path):
+    inserted = (
+        '<mq:insertedmatch matchtype="1" source="MT / smt"><source>kurs</source>'
+        "<target>class</target></mq:insertedmatch>"
+    )
+    target = '<mrk mtype="x-mq-tc" mq:tctype="del">class</mrk>course'
+    with zipfile.ZipFile(tmp_path / "a.mqxlz", "w") as archive:
+        archive.write(
+            xliff1(unit('mq:status="Proofread"', inside=inserted, target=target)),
+            "document.mqxliff",
+        )
+    (row,) = load(tmp_path / "a.mqxlz")
+    assert (row.target, row.candidates, row.edited_from) == ("course", {"smt": "class"}, "smt")
+
+
+def test_parts_in_other_languages_are_skipped(xliff1, outcomes):
+    assert outcomes(xliff1(unit(), ["de", "en_us"])) == [record.OTHER_LANGUAGES, PAIR]
+
+
+def test_a_file_in_other_languages_is_refused_with_them(xliff1, load):
+    with pytest.raises(DataError, match=r"from sv to en\. Its languages: SV to de, SV to fr"):
+        load(xliff1(unit(), ["fr", "de"]))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "outcome"),
+    [
+        ("", PAIR),
+        ('state="reviewed" subState="x:mt"', PAIR),
+        ('state="initial"', record.UNCONFIRMED),
+        ('state="translated" subState="x:mt"', record.MACHINE_OUTPUT),
+    ],
+)
+def test_version_2_states_tell_what_is_finished(xliff2, outcomes, attributes, outcome):
+    text = '<source>kurs</source><target><pc id="1">cour</pc><cp hex="73"/>e<ph id="2"/></target>'
+    ignorable = "<ignorable><source>.</source><target>!</target></ignorable>"
+    assert outcomes(xliff2(f"<segment {attributes}>{text}</segment>{ignorable}")) == [outcome]
+
+
+def test_version_2_matches_go_to_the_segment_that_they_translate(xliff2, load):
+    matches = "".join(
+        f'<mtc:match ref="#s" type="mt" origin="{origin}"><source>{source}</source>'
+        f"<target>{target}</target></mtc:match>"
+        for origin, source, target in [("SMT", "en kurs", "a class"), ("rbmt", "kurs", "rate")]
+    )
+    segments = (
+        '<segment id="s" state="final"><source>en kurs</source><target>a course</target></segment>'
+        "<segment><source>ett prov</source><target>a test</target></segment>"
+    )
+    first, second = load(xliff2(f"<mtc:matches>{matches}</mtc:matches>{segments}"))
+    assert (first.candidates, first.post_edit) == ({"smt": "a class"}, True)
+    assert (second.candidates, second.post_edit, second.document) == ({}, None, "plan.docx")
