@@ -1,0 +1,1 @@
+"""Fits the tagger and parser that `selector.syntax` runs."""
