@@ -8,7 +8,7 @@ from pathlib import Path
 from selector.errors import DataError
 from training.readers.columns import find, layout, record
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import lines, suffix, unpacked
+from training.readers.streams import File, lines, suffix, unpacked
 
 logger = logging.getLogger(__name__)
 
@@ -35,9 +35,9 @@ def read(folder: Path, files: Mapping[Path, str], wanted: Wanted) -> Iterator[Re
     with ExitStack() as stack:
         streams = {path: stack.enter_context(unpacked(path)) for path in used}
         # Counted first, since every row of misaligned files is suspect.
-        counts = {path: sum(1 for _ in lines(file)) for path, file in streams.items()}
-        if len(set(counts.values())) > 1:
-            listed = ", ".join(f"{path.name} has {count}" for path, count in counts.items())
+        sizes = {path: _size(file) for path, file in streams.items()}
+        if max(filled for _, filled in sizes.values()) > min(n for n, _ in sizes.values()):
+            listed = ", ".join(f"{path.name} has {n}" for path, (n, _) in sizes.items())
             raise DataError(
                 f"{folder}: the files must have the same number of lines, but {listed}. "
                 "Give each segment one line in every file, an empty one if need be."
@@ -46,3 +46,12 @@ def read(folder: Path, files: Mapping[Path, str], wanted: Wanted) -> Iterator[Re
         for number, cells in enumerate(zip(*texts, strict=False), 1):
             if any(map(str.strip, cells)):
                 yield record(cells, at, f"{folder}, line {number}")
+
+
+def _size(file: File) -> tuple[int, int]:
+    """Return the number of lines, with and without the empty ones at the end."""
+    count = filled = 0
+    for count, line in enumerate(lines(file), 1):
+        if line.strip():
+            filled = count
+    return count, filled

@@ -4,23 +4,20 @@ import io
 from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import cast
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
-from selector.errors import DataError
 from training.readers import xliff
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, copied
+from training.readers.streams import File, blaming, copied
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the segments of the document inside."""
     with ExitStack() as stack:
-        try:
-            with ZipFile(file.path) as archive, archive.open("document.mqxliff") as stream:
-                document = stack.enter_context(copied(cast(io.BufferedIOBase, stream), file.name))
-        # RuntimeError stands for a password or an unknown compression.
-        except (BadZipFile, KeyError, RuntimeError, ValueError) as error:
-            raise DataError(
-                f"{file.name}: not a readable memoQ export ({error}). Export it again."
-            ) from error
+        with (
+            blaming(file, "not a readable memoQ export ({}). Export it again."),
+            ZipFile(file.path) as archive,
+            archive.open("document.mqxliff") as stream,
+        ):
+            document = stack.enter_context(copied(cast(io.BufferedIOBase, stream), file.name))
         yield from xliff.read(document, wanted)

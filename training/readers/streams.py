@@ -64,6 +64,20 @@ def copied(stream: io.BufferedIOBase, name: str) -> Iterator[File]:
         yield File(path, name)
 
 
+@contextmanager
+def blaming(file: File, message: str) -> Iterator[None]:
+    """Turn any failure into a DataError, with its cause at the `{}` of `message`.
+
+    For zipfile and openpyxl, which pass on whatever a damaged part makes them trip over.
+    """
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:
+        raise DataError(f"{file.name}: {message.format(error)}") from error
+
+
 def check_unpacked_size(size: int, name: str) -> None:
     """Refuse a compressed file that unpacks to `size` bytes, if that is past the limit."""
     if size > MAX_UNPACKED_BYTES:

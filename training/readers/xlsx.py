@@ -5,19 +5,19 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
 
-from selector.errors import DataError
 from training.readers import table
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, check_unpacked_size
+from training.readers.streams import File, blaming, check_unpacked_size
 
 logger = logging.getLogger(__name__)
 
+_DAMAGED = "not a readable Excel workbook ({}). Save it again as .xlsx, without a password."
 _LAST_ROW = 2**20  # Excel's own limit.
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
@@ -25,7 +25,10 @@ _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the rows of the sheets in order. A formula counts as the value saved with it."""
     with file.path.open("rb") as stream:
-        with _reading(file), warnings.catch_warnings(action="ignore"):  # They concern styling.
+        with (
+            blaming(file, _DAMAGED),
+            warnings.catch_warnings(action="ignore"),
+        ):  # They concern styling.
             check_unpacked_size(sum(part.file_size for part in ZipFile(stream).filelist), file.name)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         with closing(book):
@@ -52,7 +55,7 @@ def _is_table(sheet: Any, file: File, wanted: Wanted) -> bool:
 
 def _rows(sheet: Any, file: File) -> Iterator[table.Row]:
     sheet.reset_dimensions()  # Some programs state too few rows or columns.
-    with _reading(file):
+    with blaming(file, _DAMAGED):
         for number, values in enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1):
             yield number, [_text(value) for value in values]
 
@@ -66,16 +69,3 @@ def _text(value: object) -> str:
         return str(value).removesuffix(" 00:00:00")
     text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), str(value))
     return text.replace("\r\n", "\n")
-
-
-@contextmanager
-def _reading(file: File) -> Iterator[None]:
-    try:
-        yield
-    except DataError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever a damaged part makes it trip over.
-        raise DataError(
-            f"{file.name}: not a readable Excel workbook ({error}). "
-            "Save it again as .xlsx, without a password."
-        ) from error

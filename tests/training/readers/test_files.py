@@ -74,7 +74,7 @@ def test_aligned_files_are_columns(write, load, tmp_path, caplog):
 
 def test_aligned_files_may_differ_in_their_language_alone(write, outcomes, tmp_path):
     write("corpus.sv", "kurs\n")
-    write("corpus.en", "course\n")
+    write("corpus.en", "course\n\n")  # An editor may leave an empty line at the end.
     assert outcomes(tmp_path, memory=True) == [PAIR]
 
 
