@@ -1,0 +1,103 @@
+"""How well each word matches the source, by the word vectors of a multilingual encoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selector.model.graph import Graph
+from selector.pretrained.packing import packs, windows
+from selector.pretrained.pieces import Splitter
+from selector.pretrained.settings import Settings
+
+_BLOCK = 512  # Words compared at once, which bounds the table of cosines.
+
+
+@dataclass(frozen=True)
+class _Match:
+    """For each word of one text, its nearest word in another."""
+
+    cosine: NDArray[np.float32]
+    index: NDArray[np.intp]
+
+
+class Adequacy:
+    """Scores words with an exported encoder. Safe across threads and after `fork`."""
+
+    names: tuple[str, ...] = (
+        "source_word_cosine",
+        "alignment_margin",
+        "rival_word_cosine",
+        "source_coverage",
+    )
+
+    def __init__(self, graph: Path, tokenizer: Path) -> None:
+        self._graph = Graph(graph)
+        self._split = Splitter(tokenizer)
+        self._settings = Settings.of(self._graph, graph, "encoder")
+
+    def score(self, texts: Sequence[str], words: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """Score one row, source first, as [words of all the candidates, names].
+
+        `words[i]` are the tokens of `texts[i]`: substrings of it, in order.
+        """
+        split = {text: self._split(text, own) for text, own in zip(texts, words, strict=True)}
+        states = self.states([pieces.ids for pieces in split.values()])
+        vectors = {
+            text: _unit(pieces.word_sums(own))
+            for (text, pieces), own in zip(split.items(), states, strict=True)
+        }
+        source, *candidates = (vectors[text] for text in texts)
+        return np.concatenate(
+            [
+                _columns(source, own, np.concatenate(candidates[:i] + candidates[i + 1 :]))
+                for i, own in enumerate(candidates)
+            ]
+        )
+
+    def states(self, texts: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
+        """For each text's piece ids, the encoder's vectors: [pieces, width]."""
+        opening, closing = self._settings.opening, self._settings.closing
+        parts = [
+            (text, window)
+            for text, ids in enumerate(texts)
+            for window in windows(len(ids), self._settings.window)
+        ]
+        sequences = [[*opening, *texts[text][w.start : w.stop], *closing] for text, w in parts]
+        results = [np.empty((len(ids), self._settings.width), np.float32) for ids in texts]
+        for pack in packs(sequences, self._settings):
+            (states,) = self._graph(**pack.inputs)  # [slots, width]
+            for member, slots in zip(pack.members, pack.slots, strict=True):
+                text, window = parts[member]
+                results[text][window] = states[slots[len(opening) :][: len(window)]]
+        return results
+
+
+def _columns(
+    source: NDArray[np.float32], own: NDArray[np.float32], rivals: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """The columns of one candidate, from unit word vectors [words, width]."""
+    columns = np.zeros((len(own), len(Adequacy.names)), np.float32)
+    if len(own) and len(source):
+        forward, backward = _nearest(own, source), _nearest(source, own)
+        columns[:, 0] = forward.cosine
+        columns[:, 1] = forward.cosine - backward.cosine[forward.index]  # 0 if it is mutual.
+        columns[:, 3] = backward.cosine.mean()
+    if len(rivals):
+        columns[:, 2] = _nearest(own, rivals).cosine
+    return columns
+
+
+def _nearest(words: NDArray[np.float32], among: NDArray[np.float32]) -> _Match:
+    match = _Match(np.zeros(len(words), np.float32), np.zeros(len(words), np.intp))
+    for start in range(0, len(words), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        cosines = np.einsum("wd,ad->wa", words[block], among)  # BLAS would start threads.
+        match.cosine[block], match.index[block] = cosines.max(axis=1), cosines.argmax(axis=1)
+    return match
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -1,0 +1,99 @@
+"""How well each word fits its sentence, by a causal or a masked language model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selector.model.graph import Graph
+from selector.pretrained.packing import packs, windows
+from selector.pretrained.pieces import Pieces, Splitter
+from selector.pretrained.settings import Settings
+
+CONTEXT = 16  # Pieces of the window before that a causal model reads again.
+STRIDE = 3  # A masked model has every third piece hidden, in three passes.
+
+
+@dataclass(frozen=True)
+class _Question:
+    """One sequence for the model to read, and the pieces to predict from it."""
+
+    text: int
+    ids: list[int]
+    asked: range  # Where in `ids` the model predicts,
+    pieces: range  # and which pieces of the text are the right answers.
+
+
+class Fluency:
+    """Scores words with an exported language model. Safe across threads and after `fork`."""
+
+    names: tuple[str, ...] = (
+        "word_log_prob",
+        "first_piece_log_prob",
+        "likeliest_piece_log_prob",
+        "word_pieces",
+        "sentence_log_prob",
+    )
+
+    def __init__(self, graph: Path, tokenizer: Path) -> None:
+        self._graph = Graph(graph)
+        self._split = Splitter(tokenizer)
+        self._settings = Settings.of(self._graph, graph, "causal", "masked")
+
+    def score(self, texts: Sequence[str], words: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """Score one row, source first, as [words of all the candidates, names].
+
+        `words[i]` are the tokens of `texts[i]`: substrings of it, in order.
+        """
+        distinct = dict(zip(texts[1:], words[1:], strict=True))
+        split = [self._split(text, own) for text, own in distinct.items()]
+        predicted = self.log_probs([pieces.ids for pieces in split])
+        columns = dict(zip(distinct, map(_columns, split, predicted), strict=True))
+        return np.concatenate([columns[text] for text in texts[1:]])
+
+    def log_probs(self, texts: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
+        """For each text's piece ids, [pieces, 2]: of the piece, and of the likeliest one there."""
+        ask = self._causal if self._settings.kind == "causal" else self._masked
+        questions = [question for text, ids in enumerate(texts) for question in ask(text, ids)]
+        results = [np.empty((len(ids), 2), np.float32) for ids in texts]
+        for pack in packs([question.ids for question in questions], self._settings):
+            packed = [questions[member] for member in pack.members]
+            asked = [own[each.asked] for each, own in zip(packed, pack.slots, strict=True)]
+            answers = [texts[each.text][piece] for each in packed for piece in each.pieces]
+            at, row = np.unique(np.concatenate(asked), return_inverse=True)
+            wanted, column = np.unique(np.array(answers, np.int64), return_inverse=True)
+            table, likeliest = self._graph(
+                **pack.inputs, at=at, wanted=wanted
+            )  # [at, wanted], [at]
+            found = np.column_stack([table[row, column], likeliest[row]])
+            for each in packed:
+                results[each.text][each.pieces], found = np.split(found, [len(each.pieces)])
+        return results
+
+    def _causal(self, text: int, ids: Sequence[int]) -> Iterator[_Question]:
+        for window in windows(len(ids), self._settings.window - CONTEXT):
+            read = [*self._settings.opening, *ids[max(0, window.start - CONTEXT) : window.stop - 1]]
+            yield _Question(text, read, range(len(read) - len(window), len(read)), window)
+
+    def _masked(self, text: int, ids: Sequence[int]) -> Iterator[_Question]:
+        opening, closing, mask = self._settings.opening, self._settings.closing, self._settings.mask
+        assert mask is not None
+        for window in windows(len(ids), self._settings.window):
+            for phase in range(min(STRIDE, len(window))):
+                hidden = window[phase::STRIDE]
+                read = [mask if piece in hidden else ids[piece] for piece in window]
+                asked = range(len(opening) + phase, len(opening) + len(window), STRIDE)
+                yield _Question(text, [*opening, *read, *closing], asked, hidden)
+
+
+def _columns(pieces: Pieces, log_probs: NDArray[np.float32]) -> NDArray[np.float32]:
+    counts = pieces.stop - pieces.first
+    spelled = counts > 0  # A tokeniser may drop a word, such as a lone zero-width space.
+    columns = np.zeros((len(counts), len(Fluency.names)), np.float32)
+    columns[:, :1] = pieces.word_sums(log_probs[:, :1])
+    columns[spelled, 1:3] = log_probs[pieces.first[spelled]]
+    columns[:, 3] = counts
+    columns[:, 4] = log_probs[:, 0].sum() / max(1, len(log_probs))
+    return columns

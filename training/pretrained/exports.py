@@ -1,0 +1,82 @@
+"""Exported models by name, each made once and kept in the user's cache."""
+
+import hashlib
+import json
+import logging
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from filelock import FileLock
+
+from selector.errors import ModelError
+from selector.pretrained.settings import FORMAT
+from training.pretrained.folder import cache_folder
+
+Family = Literal["fluency", "adequacy"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The two files that `Fluency` or `Adequacy` is built from."""
+
+    graph: Path
+    tokenizer: Path
+
+    @classmethod
+    def under(cls, folder: Path) -> Self:
+        return cls(folder / "graph.onnx", folder / "tokenizer.json")
+
+    def exists(self) -> bool:
+        return self.graph.is_file() and self.tokenizer.is_file()
+
+
+def default_model(family: Family, target_lang: str) -> str | None:
+    """The hub name of the model to use unless the user names one; None if none is known to pay."""
+    if family == "adequacy":
+        return "sentence-transformers/LaBSE"
+    if target_lang == "en":
+        return "distilbert/distilgpt2"
+    return "distilbert/distilbert-base-multilingual-cased"
+
+
+def export(family: Family, name_or_folder: str) -> Exported:
+    """Export a model of the Hugging Face hub or of a local folder, unless the cache has it."""
+    key = json.dumps([FORMAT, _identity(name_or_folder)])
+    folder = cache_folder("exports") / f"{family}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    exported = Exported.under(folder)
+    if exported.exists():
+        return exported
+    try:
+        from training.pretrained.convert import convert
+    except ImportError as error:
+        raise ModelError(
+            f"exporting {name_or_folder} needs torch and transformers; "
+            f"run: pip install 'mt-selector[train-best]' ({error})"
+        ) from error
+
+    with FileLock(folder.with_suffix(".lock")):
+        if not exported.exists():
+            log.info("Exporting %s for %s into %s", name_or_folder, family, folder)
+            draft = folder.with_suffix(".draft")
+            for remains in (draft, folder):
+                shutil.rmtree(remains, ignore_errors=True)
+            draft.mkdir()
+            try:
+                convert(family, name_or_folder, Exported.under(draft))
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+    return exported
+
+
+def _identity(name_or_folder: str) -> object:
+    """A hub model is known by its name; a folder also by the state of its files."""
+    folder = Path(name_or_folder).resolve()
+    if not folder.is_dir():
+        return name_or_folder
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    return [str(folder), [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files]]

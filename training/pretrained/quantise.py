@@ -1,0 +1,122 @@
+"""Eight-bit stand-ins for a transformer's matrix products and embedding tables.
+
+onnxruntime's own dynamic quantisation gives a whole input one scale. Language models have a few
+pieces and a few channels with huge activations, which then round everything else away. Here each
+piece gets its own scale, and loud channels hand part of their range to the weights (SmoothQuant).
+That is as quick, and twice as quick as the block-wise `MatMulNBits`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
+
+# Without VNNI, x86 adds pairs of products in 16 bits, which hold 2 * 255 * 63 and little more.
+_WEIGHT_LIMIT = 63
+_TINY = 1e-6
+_VOCABULARY = 8000  # A table or a layer with this many entries has one for each piece.
+_HUGE_TABLE = 200 * 10**6  # Weights. Past this a table is most of the memory, and gets four bits.
+_BLOCK = 64
+
+
+def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
+    """Swap in eight-bit layers, fitted to the activations that `run_sample` causes."""
+    seen: dict[nn.Module, Tensor] = {}
+
+    def listen(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        seen[layer] = inputs[0].flatten(end_dim=-2)
+
+    linear = [layer for layer in model.modules() if type(layer) in (nn.Linear, Conv1D)]
+    hooks = [layer.register_forward_pre_hook(listen) for layer in linear]
+    run_sample()
+    for hook in hooks:
+        hook.remove()
+
+    swapped: dict[nn.Module, nn.Module] = {}  # A layer under two names stays one layer.
+    for layer in model.modules():
+        if layer in seen:
+            weight = layer.weight if isinstance(layer, Conv1D) else layer.weight.T
+            swapped[layer] = _Linear(weight, layer.bias, seen[layer])
+        elif type(layer) is nn.Embedding and layer.num_embeddings >= _VOCABULARY:
+            huge = layer.weight.numel() > _HUGE_TABLE and layer.embedding_dim % _BLOCK == 0
+            swapped[layer] = (_FourBitTable if huge else _Table)(layer.weight)
+    for name, layer in list(model.named_modules(remove_duplicate=False)):
+        if layer in swapped:
+            model.set_submodule(name, swapped[layer])
+
+
+def _rounded(values: Tensor, dim: int, limit: int) -> tuple[Tensor, Tensor]:
+    scale = values.abs().amax(dim, keepdim=True).clamp(_TINY) / limit
+    return (values / scale).round_().to(torch.int8).contiguous(), scale
+
+
+def _loudness(values: Tensor) -> Tensor:
+    """How much of its row's range each column of `values` typically takes."""
+    shares = values / values.abs().amax(1, keepdim=True).clamp(_TINY)
+    loudness = shares.square_().mean(0).sqrt()
+    return loudness.clamp(0.3 * loudness.median() + _TINY)  # A quiet sample proves little.
+
+
+class _Table(nn.Module):
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.rows, self.scale = map(nn.Buffer, _rounded(weight, 1, 127))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.rows[ids].float() * self.scale[ids]
+
+
+class _FourBitTable(nn.Module):
+    """Two weights in a byte, with a scale for each block of a row."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        levels, scale = _rounded(weight.unflatten(1, (-1, _BLOCK)), 2, 7)
+        high, low = levels.chunk(2, dim=2)
+        self.pairs = nn.Buffer(16 * high + low)  # [pieces, blocks, _BLOCK / 2]
+        self.scale = nn.Buffer(scale.half())
+
+    def forward(self, ids: Tensor) -> Tensor:
+        pairs = self.pairs[ids].float()
+        high = (pairs / 16).round()
+        return (torch.cat([high, pairs - 16 * high], -1) * self.scale[ids].float()).flatten(-2)
+
+
+class _Linear(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None, sample: Tensor) -> None:
+        """`weight` is [inputs, outputs] and `sample` is [pieces, inputs]."""
+        super().__init__()
+        self.register_buffer("centre", None)
+        if weight.shape[1] >= _VOCABULARY:
+            # The last state is mostly a constant, whose product can be had exactly.
+            self.centre = nn.Buffer(sample.median(0).values)
+            sample = sample - self.centre
+            bias = self.centre @ weight + (0 if bias is None else bias)
+        self.bias = None if bias is None else nn.Buffer(bias.detach())
+        self.gain = nn.Buffer((_loudness(weight.T) / _loudness(sample)).sqrt())
+        rounded, scale = _rounded(weight / self.gain[:, None], 0, _WEIGHT_LIMIT)
+        self.rounded, self.scale = nn.Buffer(rounded), nn.Buffer(scale[0])
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        inputs = (inputs if self.centre is None else inputs - self.centre) * self.gain
+        peak = inputs.abs().amax(-1, keepdim=True) + _TINY
+        outputs = _Product.apply(inputs / peak, self.rounded, self.scale) * peak
+        return outputs if self.bias is None else outputs + self.bias
+
+
+class _Product(torch.autograd.Function):
+    """Inputs in [-1, 1] times eight-bit weights."""
+
+    @staticmethod
+    def forward(_: Any, inputs: Tensor, rounded: Tensor, scale: Tensor) -> Tensor:
+        return inputs @ rounded.float() * scale
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any, rounded: Any, scale: Any) -> Any:
+        step = graph.op("Constant", value_t=torch.tensor(1 / 127))
+        zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
+        levels = graph.op("QuantizeLinear", inputs, step, zero)
+        result = graph.op("com.microsoft::MatMulIntegerToFloat", levels, rounded, step, scale, zero)
+        return result.setType(inputs.type().with_sizes([None] * inputs.type().dim()))
