@@ -12,7 +12,9 @@ from selector.pretrained.packing import packs, windows
 from selector.pretrained.pieces import Splitter
 from selector.pretrained.settings import Settings
 
-_BLOCK = 512  # Words compared at once, which bounds the table of cosines.
+# In a long text, each block of words is compared only with the band that lies opposite it.
+_BLOCK = 128
+BAND = 512
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Adequacy:
         source, *candidates = (vectors[text] for text in texts)
         return np.concatenate(
             [
-                _columns(source, own, np.concatenate(candidates[:i] + candidates[i + 1 :]))
+                _columns(source, own, candidates[:i] + candidates[i + 1 :])
                 for i, own in enumerate(candidates)
             ]
         )
@@ -76,7 +78,7 @@ class Adequacy:
 
 
 def _columns(
-    source: NDArray[np.float32], own: NDArray[np.float32], rivals: NDArray[np.float32]
+    source: NDArray[np.float32], own: NDArray[np.float32], rivals: list[NDArray[np.float32]]
 ) -> NDArray[np.float32]:
     """The columns of one candidate, from unit word vectors [words, width]."""
     columns = np.zeros((len(own), len(Adequacy.names)), np.float32)
@@ -85,8 +87,8 @@ def _columns(
         columns[:, 0] = forward.cosine
         columns[:, 1] = forward.cosine - backward.cosine[forward.index]  # 0 if it is mutual.
         columns[:, 3] = backward.cosine.mean()
-    if len(rivals):
-        columns[:, 2] = _nearest(own, rivals).cosine
+    if in_rivals := [_nearest(own, rival).cosine for rival in rivals if len(rival)]:
+        columns[:, 2] = np.max(in_rivals, axis=0)
     return columns
 
 
@@ -94,8 +96,11 @@ def _nearest(words: NDArray[np.float32], among: NDArray[np.float32]) -> _Match:
     match = _Match(np.zeros(len(words), np.float32), np.zeros(len(words), np.intp))
     for start in range(0, len(words), _BLOCK):
         block = slice(start, start + _BLOCK)
-        cosines = np.einsum("wd,ad->wa", words[block], among)  # BLAS would start threads.
-        match.cosine[block], match.index[block] = cosines.max(axis=1), cosines.argmax(axis=1)
+        opposite = (start + _BLOCK // 2) * len(among) // len(words)
+        band = max(0, min(opposite - BAND // 2, len(among) - BAND))
+        # Not `@`, because BLAS would start threads.
+        cosines = np.einsum("wd,ad->wa", words[block], among[band : band + BAND])
+        match.cosine[block], match.index[block] = cosines.max(axis=1), band + cosines.argmax(axis=1)
     return match
 
 

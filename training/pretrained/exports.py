@@ -38,9 +38,7 @@ def default_model(family: Family, target_lang: str) -> str | None:
     """The hub name of the model to use unless the user names one; None if none is known to pay."""
     if family == "adequacy":
         return "sentence-transformers/LaBSE"
-    if target_lang == "en":
-        return "distilbert/distilgpt2"
-    return "distilbert/distilbert-base-multilingual-cased"
+    return "distilbert/distilgpt2" if target_lang == "en" else "FacebookAI/xlm-roberta-base"
 
 
 def export(family: Family, name_or_folder: str) -> Exported:

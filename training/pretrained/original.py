@@ -36,7 +36,6 @@ class Original:
     def pieces(self, text: str) -> list[int]:
         return self.tokenizer(text, add_special_tokens=False).input_ids
 
-    @torch.no_grad()
     def read(self, ids: Sequence[int]) -> Tensor:
         """For a text that fits one window, each piece's log-probability or vector: [pieces, n]."""
         settings = self.settings
