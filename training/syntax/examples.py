@@ -19,7 +19,7 @@ MOST_PROPERTIES = 100
 BATCH_WORDS = 800
 LOWER_CASED = 0.15  # The share of sentences that are shown without capitals.
 MOSES = 0.7  # The share shown in Moses tokens; the rest keep the treebank's.
-FORGETTING = 3.0  # A clue seen n times is hidden with probability FORGETTING / (FORGETTING + n).
+FORGETTING = 8.0  # A clue seen n times is hidden with probability FORGETTING / (FORGETTING + n).
 IGNORED = -100  # A target that torch's losses skip.
 
 

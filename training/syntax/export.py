@@ -100,9 +100,7 @@ def export(network: Network, clues: Indices, lang: str, path: Path) -> None:
     onnx.helper.set_model_props(model, {"annotator_format": FORMAT, "lang": lang})
     quant_utils.add_pre_process_metadata(model)  # A graph this plain needs no tidying.
     # With the full range, sums of products overflow on processors that lack VNNI.
-    quantize_dynamic(
-        model, path, op_types_to_quantize=["LSTM", "MatMul"], per_channel=True, reduce_range=True
-    )
+    quantize_dynamic(model, path, op_types_to_quantize=["LSTM", "MatMul"], reduce_range=True)
 
 
 def _arrays(network: Network) -> dict[str, NDArray[np.generic]]:

@@ -10,7 +10,7 @@ from selector.syntax import TAGS
 from selector.syntax.parses import ROOT
 
 WIDTH = 96  # Of a word's vector.
-HIDDEN = 128  # Of each direction of each LSTM layer.
+HIDDEN = 96  # Of each direction of each LSTM layer.
 ARC = 64  # Of a word as a dependent, and as a head, when heads are chosen.
 LABEL = 64  # The same, when relations are chosen.
 REACH = 8  # Heads further away than this share one score for their distance.
