@@ -113,7 +113,7 @@ def _first_position(original: Original, texts: Sequence[Sequence[int]]) -> int |
         return outputs[0] if isinstance(outputs, tuple) else outputs
 
     alone = result(None, texts[1:2])
-    for first in (0, (original.tokenizer.pad_token_id or 0) + 1):
+    for first in (0, (getattr(original.model.config, "pad_token_id", None) or 0) + 1):
         try:
             packed = result(first, texts[:2])[-len(alone) :]
         except (TypeError, ValueError, IndexError, RuntimeError):

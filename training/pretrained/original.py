@@ -56,6 +56,8 @@ class Original:
 
 def load(family: Family, name: str) -> Original:
     """Load from the hub or a folder. Code that comes with a model is never run."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # Its table of unused weights only alarms.
     try:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         kind = _kind(family, name, config)
@@ -68,6 +70,8 @@ def load(family: Family, name: str) -> Original:
             f"cannot load {name}; expected the name of a model on the Hugging Face hub, or a "
             f"folder that save_pretrained wrote ({error})"
         ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)
     # transformers fills missing weights with noise. An encoder's pooler is not used.
     if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
         raise ModelError(f"{name} has no weights for {missing[0]}; name another model for {family}")
