@@ -12,6 +12,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from statistics import median
@@ -25,10 +26,11 @@ from training.syntax.accuracy import accuracy_table
 from training.syntax.treebank import read_conllu, read_lines
 
 Sentences = Sequence[Sequence[str]]
+Work = Callable[[Sentences], object]
 
 BATCH = 256
-PASSES = 7
-STANZA_WORDS = 5000  # One full batch of its parser.
+PASSES = 5
+STANZA_WORDS = 2500  # stanza is timed on the start of the file only.
 
 
 def train_stanza(
@@ -48,11 +50,13 @@ def train_stanza(
         with redirect_stdout(StringIO()):
             trainer.main(list(map(str, arguments)))
     package = {"tokenize": "local", "pos": "local", "lemma": "identity", "depparse": "local"}
-    resources = {lang: {"packages": {"default": package}}}
+    needs = [{"model": path.name, "package": "local"} for path in folder.glob(f"{lang}/*_charlm")]
+    models = {name: {"local": {"dependencies": needs}} for name in ["pos", "depparse"]}
+    resources = {lang: {"packages": {"default": package}, **models}}
     (folder / "resources.json").write_text(json.dumps(resources))
 
 
-def words_per_second(work: Callable[[Sentences], object], sentences: Sentences, size: int) -> float:
+def words_per_second(work: Work, sentences: Sentences, size: int) -> float:
     """By CPU time, in batches of `size`, and with no word remembered from an earlier pass."""
     spelling._clues.cache_clear()
     start = time.process_time()
@@ -61,23 +65,12 @@ def words_per_second(work: Callable[[Sentences], object], sentences: Sentences, 
     return sum(map(len, sentences)) / (time.process_time() - start)
 
 
-def our_speeds(annotator: Annotator, sentences: Sentences) -> dict[str, float]:
-    def with_features(some: Sentences) -> object:
-        parses = annotator.annotate(some)
-        return features.pos(parses), features.tree(parses), features.contrast(parses, parses)
-
-    ways = {
-        f"batches of {BATCH}": (annotator.annotate, BATCH),
-        f"batches of {BATCH}, with all features": (with_features, BATCH),
-        "one sentence at a time": (annotator.annotate, 1),
-    }
-    return {
-        name: median(words_per_second(work, sentences, size) for _ in range(PASSES))
-        for name, (work, size) in ways.items()
-    }
+def with_features(annotator: Annotator, sentences: Sentences) -> object:
+    parses = annotator.annotate(sentences)
+    return features.pos(parses), features.tree(parses), features.contrast(parses, parses)
 
 
-def stanza_speed(lang: str, treebank: Path, sentences: Sentences, charlm: bool) -> float:
+def untrained_stanza(lang: str, treebank: Path, charlm: bool) -> Work:
     """Without word vectors or a lemmatiser, which would slow it further."""
     import torch
 
@@ -88,11 +81,8 @@ def stanza_speed(lang: str, treebank: Path, sentences: Sentences, charlm: bool) 
         folder, sample = Path(name), Path(name, "sample.conllu")
         blocks = "\n".join(read_lines(treebank)).split("\n\n")
         sample.write_text("\n\n".join(blocks[:10]) + "\n\n", encoding="utf-8")
-        train_stanza(sample, folder, lang, 1, _untrained_charlms(folder) if charlm else [])
-        teacher = Teacher(lang, folder)
-        teacher.annotate(sentences[:2])
-        timed = sentences[: len(sentences) * STANZA_WORDS // sum(map(len, sentences))]
-        return words_per_second(teacher.annotate, timed, len(timed))
+        train_stanza(sample, folder, lang, 1, _untrained_charlms(folder / lang) if charlm else [])
+        return Teacher(lang, folder).annotate
 
 
 def _untrained_charlms(folder: Path) -> list[str]:
@@ -104,7 +94,7 @@ def _untrained_charlms(folder: Path) -> list[str]:
     vocabulary = {"char": CharVocab([list(map(chr, range(10, 256)))])}
     options = ["--charlm", "--charlm_shorthand", "local"]
     for direction in ["forward", "backward"]:
-        path = str(folder / f"{direction}.pt")
+        path = str(folder / f"{direction}_charlm" / "local.pt")
         forward = direction == "forward"
         CharacterLanguageModel(charlm.parse_args([]), vocabulary, is_forward_lm=forward).save(path)
         options += [f"--charlm_{direction}_file", path]
@@ -122,15 +112,22 @@ def main() -> None:
     print(accuracy_table(annotator, gold), end="\n\n")
     tokenizer = Tokenizer(annotator.lang)
     sentences = [tokenizer.words(sentence.text) for sentence in gold]
-    ours = our_speeds(annotator, sentences)
-    for name, speed in ours.items():
-        print(f"{speed:8,.0f} words/s  annotator, {name}")
-    if args.no_stanza:
-        return
-    for name, charlm in [("default sizes", False), ("with character language models", True)]:
-        speed = stanza_speed(annotator.lang, args.test, sentences, charlm)
-        times = ours[f"batches of {BATCH}"] / speed
-        print(f"{speed:8,.0f} words/s  stanza, {name}: the annotator is {times:.0f} times as fast")
+    ways: dict[str, tuple[Work, Sentences, int]] = {
+        f"annotator, batches of {BATCH}": (annotator.annotate, sentences, BATCH),
+        "the same with all features": (partial(with_features, annotator), sentences, BATCH),
+        "annotator, one sentence at a time": (annotator.annotate, sentences, 1),
+    }
+    if not args.no_stanza:
+        few = sentences[: max(1, len(sentences) * STANZA_WORDS // sum(map(len, sentences)))]
+        for name, charlm in [("default sizes", False), ("with character language models", True)]:
+            work = untrained_stanza(annotator.lang, args.test, charlm)
+            ways[f"stanza, {name}"] = work, few, BATCH
+    # Taking turns spreads the machine's changes of pace over all of them.
+    passes = [[words_per_second(*way) for way in ways.values()] for _ in range(PASSES)]
+    speeds = [median(column) for column in zip(*passes, strict=True)]
+    print(" Words/s  Time per word")
+    for name, speed in zip(ways, speeds, strict=True):
+        print(f"{speed:8,.0f}  {speeds[0] / speed:12.1f}x  {name}")
 
 
 if __name__ == "__main__":
