@@ -1,4 +1,4 @@
-"""The options of `selector-train syntax`. Importing this loads neither torch nor numpy."""
+"""The options of `selector-train syntax`. Importing this does not load torch."""
 
 import argparse
 from importlib.util import find_spec
