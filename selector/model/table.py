@@ -22,6 +22,8 @@ class Table:
     @classmethod
     def of(cls, keys: Hashes, values: NDArray[Any]) -> Self:
         """Index `keys`, which must be sorted and distinct."""
+        if values.dtype == np.float16:  # Small on disk, but slow to compute with.
+            values = values.astype(np.float32)
         bits = len(keys).bit_length() + 1
         sizes = np.bincount(keys >> (32 - bits), minlength=1 << bits)
         return cls(
@@ -38,4 +40,4 @@ class Table:
         further = (self.keys.take(at) < wanted).nonzero()[0]
         at[further] = self.keys.searchsorted(wanted[further])
         at[self.keys.take(at) != wanted] = len(self.keys) - 1
-        return self.values.take(at, axis=0).reshape(*hashes.shape, -1)
+        return self.values.take(at, axis=0).reshape(*hashes.shape, self.values.shape[1])

@@ -7,8 +7,8 @@ from typing import Any
 _LONGEST = 200  # Characters. Some of Moses' patterns are quadratic in a word's length.
 _HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
 _IDEOGRAPH_OR_RUN = re.compile(f"[{_HAN_AND_KANA}]|[^{_HAN_AND_KANA}]{{1,{_LONGEST}}}")
-# Words that Moses treats alike in every language: letters or a plain number, with punctuation
-# around them. A full stop after a short word may belong to an abbreviation, so Moses decides.
+# Words that need no rules of a language: letters or a plain number, with punctuation around
+# them. A full stop after a short word may belong to an abbreviation, so Moses decides.
 _LETTERS = "A-Za-zÀ-ÖØ-öø-ž"
 _PLAIN = re.compile(
     rf"""(["(“„«¿]?)
@@ -20,7 +20,7 @@ _PLAIN = re.compile(
 
 
 class Moses:
-    """Splits a word as Moses would at the end of a sentence."""
+    """Splits a word as Moses would before a capital letter, whatever really follows."""
 
     def __init__(self, lang: str) -> None:
         self._lang = lang
@@ -31,8 +31,10 @@ class Moses:
         tokens = []
         # Chinese and Japanese have no spaces, so each of their characters stands for a word.
         for run in _IDEOGRAPH_OR_RUN.findall(word):
-            alone = len(run) == 1 or run.isalpha()
-            tokens += [run] if alone else self._tokenizer.tokenize(run, escape=False)
+            if len(run) == 1 or run.isalpha():
+                tokens.append(run)
+            else:  # Moses leaves a quote alone at either end of a line, hence the neighbours.
+                tokens += self._tokenizer.tokenize(f"X {run} X", escape=False)[1:-1]
         return tokens
 
     @cached_property

@@ -13,6 +13,7 @@ from selector.arrays import Floats, Hashes, Ints
 from selector.text.moses import Moses
 
 ORDERS = 4
+REACH = np.arange(ORDERS)[:, None]  # How far back an n-gram of each order starts.
 TRAITS = ("letters", "capital", "number", "punctuation", "bracket", "end")
 LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
 
@@ -20,11 +21,10 @@ _END = "\0"  # Closes each segment. Cleaned text has no control characters.
 _STEM_LETTERS = 5
 _CACHED_WORDS = 100_000
 _CACHED_LETTERS = 60
-_RECORD = struct.Struct("=II6B2x")  # form, stem, traits
+_RECORD = struct.Struct("=III6B2x")  # form, lower case, stem, traits
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MIX = np.uint32(0x9E3779B1)
-_REACH = np.arange(ORDERS)[:, None]
 
 T = TypeVar("T")
 
@@ -34,6 +34,7 @@ class Tokens:
     """Segments laid end to end, each closed by an end token."""
 
     grams: Hashes  # [ORDERS, tokens]: the n-gram that ends here; 0 if it crosses an end token.
+    lower: Hashes  # [tokens]: the token in lower case.
     stems: Hashes  # [tokens]: the first letters in lower case, or a number's value.
     traits: Floats  # [TRAITS, tokens]
     segment: Ints  # [tokens]
@@ -62,23 +63,30 @@ class Tokenizer:
 
 def unpack(packed: bytes) -> Tokens:
     records = np.frombuffer(packed, np.uint8).reshape(-1, _RECORD.size)
-    forms, stems = records.view(np.uint32).T[:2]
-    traits = records.T[8 : 8 + len(TRAITS)].astype(np.float32, order="C")
+    forms, lower, stems = records.view(np.uint32).T[:3].copy()
+    traits = records.T[12 : 12 + len(TRAITS)].astype(np.float32, order="C")
     ends = traits[END].nonzero()[0]
     starts = np.zeros_like(ends)
     starts[1:] = ends[:-1] + 1
     lengths = ends - starts
     segment = np.arange(len(ends)).repeat(lengths + 1)
     position = np.arange(len(forms)) - starts[segment]
+    return Tokens(ngrams(forms, position), lower, stems, traits, segment, position, starts, lengths)
 
+
+def ngrams(forms: Hashes, position: Ints) -> Hashes:
+    """`Tokens.grams`, from each token's hash and its position in its segment."""
     # The end token doubles as the next segment's start, so it also stands before the first.
     grams = np.empty((ORDERS, len(forms) + 1), np.uint32)
     grams[:, 0] = _END_HASH
     grams[0, 1:] = forms
     for order in range(1, ORDERS):
-        grams[order, 1:] = grams[order - 1, :-1] * _MIX + grams[0, 1:]
-    inside = grams[:, 1:] * (position + 1 >= _REACH)
-    return Tokens(inside, stems.copy(), traits, segment, position, starts, lengths)
+        grams[order, 1:] = pair_hash(grams[order - 1, :-1], forms)
+    return grams[:, 1:] * (position + 1 >= REACH)
+
+
+def pair_hash(first: Hashes, second: Hashes) -> Hashes:
+    return first * _MIX + second
 
 
 def form_hash(token: str) -> int:
@@ -91,14 +99,16 @@ _END_HASH = form_hash(_END)
 def _pack(token: str) -> bytes:
     form = form_hash(token)
     if token == _END:
-        return _RECORD.pack(form, ~form & 0xFFFFFFFF, 0, 0, 0, 0, 0, 1)
-    stem, number, punctuation = token[:_STEM_LETTERS].lower(), None, False
+        return _RECORD.pack(form, form, ~form & 0xFFFFFFFF, 0, 0, 0, 0, 0, 1)
+    lower = token.lower()
+    stem, number, punctuation = lower[:_STEM_LETTERS], None, False
     if not token.isalpha():
         if number := _NUMBER.search(token):
             stem = _THOUSANDS.sub("", number[0]).replace(",", ".").lstrip("0")
         punctuation = not any(map(str.isalnum, token))
     return _RECORD.pack(
         form,
+        form_hash(lower),
         crc32(stem.encode(), 1),
         min(len(token), 30),
         token[0].isupper(),
@@ -110,7 +120,7 @@ def _pack(token: str) -> bytes:
 
 
 class _Cache(dict[str, T]):
-    """Several times quicker than `lru_cache` on a hit, which is where tokenising spends its time."""
+    """Quicker than `lru_cache` on a hit, which is where tokenising spends its time."""
 
     def __init__(self, compute: Callable[[str], T]) -> None:
         self._compute = compute

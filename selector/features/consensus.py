@@ -1,0 +1,30 @@
+"""Which engines wrote an n-gram, and whether it was copied from the source."""
+
+import numpy as np
+
+from selector.features.columns import Assets, Columns
+from selector.text.batch import STEM, Batch
+from selector.text.tokens import ORDERS
+
+
+def columns(batch: Batch, assets: Assets) -> Columns:
+    shares, side = batch.shares[:, :, batch.first :], batch.side[batch.first :]
+    votes = (shares[1:].sum(axis=0) - 1) / (batch.engines - 1)  # [ORDERS + 1, words]
+    copies = np.log(batch.copies[:, batch.first :])
+    sides = range(1, batch.engines + 1)
+    return Columns(
+        word={
+            "word_votes": votes[0],
+            "bigram_votes": votes[1],
+            "stem_votes": votes[STEM],
+            "word_in_source": shares[0, 0],
+            "stem_in_source": shares[0, STEM],
+            "stem_copies": copies[STEM],
+        },
+        place={f"is_engine_{each}": side == each for each in sides},
+        phrase={
+            **{f"written_by_engine_{each}": shares[each, :ORDERS] for each in sides},
+            "in_source": shares[0, :ORDERS],
+            "copies": copies[:ORDERS],
+        },
+    )

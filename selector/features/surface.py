@@ -1,0 +1,88 @@
+"""Lengths, agreement, repetition, and whether numbers, placeholders and brackets survive."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from selector.arrays import Floats
+from selector.features.columns import Assets, Columns
+from selector.text.batch import STEM, Batch
+from selector.text.tokens import BRACKET, CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
+
+# Tags, format fields and printf directives.
+_PLACEHOLDER = re.compile(
+    r"</?[A-Za-z][^<>]{0,200}>|\{[^{}\s]{0,50}\}|(?<!\d)%(?:\d+\$|\(\w+\))?[\d.]{0,5}[sdif@](?!\w)"
+)
+_TOKENISED = re.compile(r"< ?/? ?[A-Za-z][^<>]{0,300}>|\{[^{}]{0,60}\}|%[ \d.$]{0,10}[sdif@](?!\w)")
+
+
+def columns(batch: Batch, assets: Assets) -> Columns:
+    tokens, first, rows = batch.tokens, batch.first, len(batch.rows)
+    traits = tokens.traits[:, first:]
+    source_traits = batch.sum_sources(tokens.traits[:, :first])  # [TRAITS, rows]
+    own_traits = batch.sum_candidates(traits)  # [TRAITS, rows, engines]
+    source_length = tokens.lengths[:rows]
+    size, source_size = batch.lengths + 1, source_length + 1  # With the end token: never 0.
+    log_size, length_ratio = np.log(size), np.log(size / source_size[:, None])
+
+    votes = batch.shares[1:, :2, first:].sum(axis=0)  # [2, words]: for words and for bigrams.
+    agreement = (batch.sum_candidates(votes) / size - 1) / (batch.engines - 1)
+    repeated = batch.sum_candidates(1 - 1 / batch.copies[1, first:])
+    missing = 1 - batch.shares[1:, STEM, :first]  # [engines, source tokens]
+    lost_numbers = batch.sum_sources(missing * tokens.traits[NUMBER, :first]).T
+    added_numbers = batch.sum_candidates((1 - batch.shares[0, STEM, first:]) * traits[NUMBER])
+
+    relative_length = log_size - log_size.sum(axis=1, keepdims=True) / batch.engines
+    of_candidate = np.array([log_size, length_ratio, relative_length, *agreement])
+    of_word = of_candidate.reshape(5, -1).take(batch.candidate, axis=1)
+    return Columns(
+        word={
+            "letters": np.log1p(traits[LETTERS]),
+            "capital": traits[CAPITAL],
+            "number": traits[NUMBER],
+            "punctuation": traits[PUNCTUATION],
+            "in_text": 1 - traits[END],
+        },
+        place={
+            "nearness_to_start": 1 / (1 + tokens.position[first:]),
+            "log_length": of_word[0],
+            "length_ratio": of_word[1],
+            "length_against_rivals": of_word[2],
+            "word_agreement": of_word[3],
+            "bigram_agreement": of_word[4],
+        },
+        candidate={
+            "length": batch.lengths,
+            "token_length": own_traits[LETTERS] / size,
+            "length_ratio": length_ratio,
+            "length_mismatch": np.abs(length_ratio),
+            "word_agreement": agreement[0],
+            "bigram_agreement": agreement[1],
+            "repetition": repeated / size,
+            "lost_numbers": lost_numbers,
+            "added_numbers": added_numbers,
+            "lost_placeholders": _lost_placeholders(batch),
+            "changed_brackets": np.abs(own_traits[BRACKET] - source_traits[BRACKET][:, None]),
+        },
+        source={
+            "length": source_length,
+            "token_length": source_traits[LETTERS] / source_size,
+        },
+    )
+
+
+def _lost_placeholders(batch: Batch) -> Floats:
+    """[rows, engines]. Spaces do not count, since a tokeniser puts them inside placeholders."""
+    lost = np.zeros((len(batch.rows), batch.engines), np.float32)
+    for index, row in enumerate(batch.rows):
+        if ("<" in row.source or "{" in row.source or "%" in row.source) and (
+            wanted := _placeholders(row.source)
+        ):
+            lost[index] = [(wanted - _placeholders(text)).total() for text in row.candidates]
+    return lost
+
+
+def _placeholders(text: str) -> Counter[str]:
+    closed_up = _TOKENISED.sub(lambda match: match[0].replace(" ", ""), text)
+    return Counter(_PLACEHOLDER.findall(closed_up))

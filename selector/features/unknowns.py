@@ -1,0 +1,40 @@
+"""Words that an engine could not translate."""
+
+import numpy as np
+
+from selector.features.columns import Assets, Columns
+from selector.text.batch import Batch
+from selector.text.tokens import CAPITAL, LETTERS, NUMBER, PUNCTUATION, form_hash
+
+_SHORTEST_COPY = 4  # Letters. Shorter words are often the same in both languages by chance.
+
+
+def columns(batch: Batch, assets: Assets) -> Columns:
+    """The engine's own evidence counts where it gave any; elsewhere, ordinary words it copied."""
+    tokens, first = batch.tokens, batch.first
+    traits = tokens.traits
+    ordinary = (traits[LETTERS] >= _SHORTEST_COPY) > traits[CAPITAL : NUMBER + 1].sum(axis=0)
+    unknown = batch.shares[0, 0, first:] * ordinary[first:]  # [words]
+    copied = batch.sum_candidates(unknown)
+    count = copied.copy()
+
+    for index, row in enumerate(batch.rows):
+        for engine, words in enumerate(row.unknowns):
+            if words is not None:
+                segment = len(batch.rows) + index * batch.engines + engine
+                span = slice(start := tokens.starts[segment], start + tokens.lengths[segment])
+                listed = [form_hash(word.lower()) for word in words]
+                found = np.isin(tokens.lower[span], listed) > traits[PUNCTUATION, span]
+                unknown[span.start - first : span.stop - first] = found
+                count[index, engine] = len(words)  # An engine may drop what it does not know.
+
+    source_size = tokens.lengths[: len(batch.rows)] + 1
+    return Columns(
+        word={"unknown": unknown},
+        candidate={
+            "unknown_words": count,
+            "unknown_share": count / (batch.lengths + 1),
+            "copied_words": copied,
+        },
+        source={"unknown_share": count.max(axis=1) / source_size},
+    )

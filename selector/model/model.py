@@ -1,0 +1,90 @@
+"""A loaded model: it ranks the usable candidates of each row."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from selector.errors import SelectorError
+from selector.model import evidence, parts, ranking
+from selector.model.manifest import NAME, Manifest, damaged
+from selector.model.stage import Stage
+from selector.text.batch import spans, tokenize
+from selector.text.row import Row
+from selector.text.tokens import Tokenizer
+
+
+class Verdict(NamedTuple):
+    engine: int
+    confidence: Sequence[float]  # For each engine.
+    explanation: tuple[tuple[str, float], ...] = ()
+
+
+class Model:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        try:
+            assets = parts.load(parts.locate(folder, manifest.files))
+            self._tokenizers = Tokenizer(manifest.source_lang), Tokenizer(manifest.target_lang)
+            self._ranking = [manifest.engines.index(engine) for engine in manifest.ranking]
+            self._stages = [Stage(i, spec, assets) for i, spec in enumerate(manifest.stages)]
+            self._check()
+        except SelectorError:
+            raise
+        except Exception as error:  # A foreign folder can fail in any library's own way.
+            raise damaged(folder / NAME, f"{type(error).__name__}: {error}") from error
+
+    def judge(
+        self, rows: Sequence[Row], usable: Sequence[Sequence[bool]], explain: bool = False
+    ) -> list[Verdict]:
+        """A verdict for each row. Each row has at least one usable candidate."""
+        if not self._stages:
+            best = (next(engine for engine in self._ranking if own[engine]) for own in usable)
+            return [Verdict(engine, self.manifest.win_rates) for engine in best]
+        return [
+            verdict
+            for span in spans(rows)
+            for verdict in self._cascade(self._stages, rows[span], usable[span], explain)
+        ]
+
+    def _cascade(
+        self,
+        stages: Sequence[Stage],
+        rows: Sequence[Row],
+        usable: Sequence[Sequence[bool]],
+        explain: bool,
+    ) -> list[Verdict]:
+        stage, *later = stages
+        judged = stage.judge(tokenize(rows, self._tokenizers), np.array(usable))
+        best = judged.lead.argmax(axis=1).tolist()
+        verdicts = list(map(Verdict, best, judged.confidence.tolist()))
+        if explain:
+            runners_up = np.argsort(-judged.lead, axis=1, kind="stable")[:, 1]
+            reasons = map(stage.explain, judged.values, best, runners_up)
+            verdicts = list(map(Verdict, best, judged.confidence.tolist(), reasons))
+        if later and len(unsure := (judged.lead.max(axis=1) < stage.spec.settles).nonzero()[0]):
+            rest = self._cascade(
+                later, [rows[i] for i in unsure], [usable[i] for i in unsure], explain
+            )
+            for index, verdict in zip(unsure, rest, strict=True):
+                verdicts[index] = verdict
+        return verdicts
+
+    def _check(self) -> None:
+        """Run one row, so that a model that does not fit this code fails now and not in use."""
+        engines = self.manifest.engines
+        if len(engines) < 2 or not len(engines) == len(self._ranking) == len(
+            self.manifest.win_rates
+        ):
+            raise ValueError("its lists of engines do not agree")
+        probe = Row("a", tuple(map(str, range(len(engines)))), (None,) * len(engines))
+        batch = tokenize([probe], self._tokenizers)
+        for stage in self._stages:
+            columns, spec = stage.columns(batch), stage.spec
+            if spec.features != ranking.feature_names(columns, engines) or (
+                spec.evidence_features and spec.evidence_features != evidence.input_names(columns)
+            ):
+                raise ValueError("its features are not those that this version computes")
+            if not np.isfinite(stage.judge(batch, np.ones((1, len(engines)), bool)).lead).all():
+                raise ValueError("it gives scores that are not numbers")

@@ -1,0 +1,67 @@
+"""A model's files: checked against their names, then loaded."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from selector.features.matches import Memory
+from selector.model.graph import Graph
+from selector.model.manifest import NAME, damaged
+from selector.model.table import Table
+from selector.syntax import Annotator
+
+# The wheel has the bundled models inside the package, a checkout beside it.
+_PACKAGE = Path(__file__).parents[1]
+BUNDLED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+
+Arrays = Mapping[str, Any]
+
+
+def file_name(part: str, content: BinaryIO) -> str:
+    """The file for a part such as `language.npz`. Two models can then share a folder."""
+    stem, _, suffix = part.rpartition(".")
+    return f"{stem}-{hashlib.file_digest(content, 'sha256').hexdigest()[:16]}.{suffix}"  # type: ignore[arg-type]
+
+
+def locate(folder: Path, files: Mapping[str, str]) -> dict[str, Path]:
+    """The path of each part, once it is known to be whole and inside the folder."""
+    paths = {part: folder / name for part, name in files.items()}
+    for part, path in paths.items():
+        if path.resolve().parent != folder.resolve():
+            raise damaged(folder / NAME, f"{files[part]} is outside the model's folder")
+        if not path.is_file():
+            raise damaged(path, "it is missing")
+        with path.open("rb") as file:
+            if file_name(part, file) != path.name:
+                raise damaged(path, "it is cut off or changed")
+    return paths
+
+
+def load(parts: Mapping[str, Path | Arrays]) -> dict[str, Any]:
+    """Load each part, given as a file or as its arrays, under its name without the suffix."""
+    loaded = {}
+    for part, source in sorted(parts.items()):
+        name, _, suffix = part.rpartition(".")
+        if suffix == "npz":
+            loaded[name] = _load_arrays(name, source)
+        elif suffix == "onnx" and isinstance(source, Path):
+            loaded[name] = _load_graph(name, source, parts.get(f"{name}-tokenizer.json"))
+    return loaded
+
+
+def _load_arrays(name: str, source: Path | Arrays) -> Table | Memory:
+    if isinstance(source, Path):
+        with np.load(source, allow_pickle=False) as arrays:
+            return _load_arrays(name, arrays)
+    return Memory.of(**source) if name == "matches" else Table.of(**source)
+
+
+def _load_graph(name: str, path: Path, tokenizer: Any) -> Any:
+    if name in ("fluency", "adequacy"):
+        from selector.pretrained import Adequacy, Fluency
+
+        return (Fluency if name == "fluency" else Adequacy)(path, tokenizer)
+    return Annotator(path) if name.endswith("annotator") else Graph(path)

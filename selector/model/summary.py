@@ -1,0 +1,26 @@
+"""A manifest in words."""
+
+from selector.model.manifest import Manifest
+
+
+def describe(manifest: Manifest) -> str:
+    settings = manifest.settings
+    families = manifest.stages[-1].families if manifest.stages else []
+    facts = {
+        "model": f"{manifest.identity}, preset {settings.get('preset')}",
+        "engines": ", ".join(manifest.engines),
+        "languages": f"{manifest.source_lang} to {manifest.target_lang}",
+        "features": ", ".join(families) or f"none; it takes {manifest.ranking[0]}",
+        "trained on": ", ".join(f"{n:,} {what}" for what, n in manifest.data.items() if n),
+        "gain": "not measured, for want of unbiased rows",
+    }
+    if found := manifest.measured:
+        facts["gain"] = (
+            "{gain:+.2f} {metric} over {best_engine} (95% interval {low:+.2f} to {high:+.2f}), "
+            "by cross-validation on {rows:,} rows".format_map(found)
+        )
+        facts["signature"] = found["signature"]
+    if manifest.unknowns:
+        given = (f"{kind} from {engine}" for engine, kind in manifest.unknowns.items())
+        facts["unknowns"] = ", ".join(given)
+    return "\n".join(f"{name:11}{fact}" for name, fact in facts.items())

@@ -1,0 +1,43 @@
+"""What a model says about its input, each thing once."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from selector.model.manifest import Manifest
+from selector.text.row import Row
+
+_PATIENCE = {"lists": 1, "marks": 200}  # Rows without evidence. Many rows have no word to mark.
+_FIX = {
+    "lists": "pass them with --unknowns {engine}=FILE, a {engine}_unknowns field or unknowns=",
+    "marks": "turn the engine's marks on, and remove them afterwards with --strip-marks",
+}
+
+logger = logging.getLogger("selector")
+_said: set[str] = set()
+
+
+def say_once(message: str) -> None:
+    if message and message not in _said:
+        _said.add(message)
+        logger.warning(message)
+
+
+class UnknownsWatch:
+    """Says so when an engine gives none of the unknown words that it gave in training."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._engines, self._awaited = manifest.engines, dict(manifest.unknowns)
+        self._rows_without: Counter[str] = Counter()
+
+    def see(self, rows: Sequence[Row]) -> None:
+        for engine, kind in list(self._awaited.items()):
+            at = self._engines.index(engine)
+            self._rows_without[engine] += len(rows)
+            if any(row.unknowns[at] is not None for row in rows):
+                self._awaited.pop(engine, None)
+            elif self._rows_without[engine] >= _PATIENCE[kind] and self._awaited.pop(engine, None):
+                logger.warning(
+                    f"this model was trained with {kind} of {engine}'s unknown words and is given "
+                    f"none, so it counts copied words instead; {_FIX[kind].format(engine=engine)}"
+                )

@@ -1,0 +1,1 @@
+"""The Unix pipe: lines in, one line out for each."""

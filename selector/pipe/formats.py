@@ -1,0 +1,116 @@
+"""From a line to a request, and from a choice to a line."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from selector.choice import Choice
+from selector.errors import DataError
+from selector.pipe.lines import LONGEST_LINE
+from selector.request import Request, from_fields, from_mapping
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Format:
+    engines: tuple[str, ...]
+    input: str  # "tsv", "jsonl", or "aligned" for one file per column.
+    output: str  # "text", "tsv" or "jsonl".
+    explain: bool = False
+    listed: tuple[str, ...] = ()  # Engines whose unknown words come as the last inputs.
+    header: tuple[str, ...] = ()
+
+    def headed(self, line: bytes) -> Self:
+        """This format for the rows under the header `line`."""
+        known = ["source", *self.engines, *(f"{engine}_unknowns" for engine in self.engines)]
+        spelling = {name.lower(): name for name in known}
+        given = _decode(line).split("\t")
+        header = tuple(spelling.get(name.strip().lower(), name) for name in given)
+        for name in known:
+            if header.count(name) > 1 or (name not in header and not name.endswith("_unknowns")):
+                raise DataError(
+                    f"expected a header with one {name!r} column, separated by tabs; "
+                    f"got {given!r:.200}"
+                )
+        return replace(self, header=header)
+
+    def read(self, lines: Sequence[bytes]) -> tuple[Request, Fields | None] | None:
+        """A row from a line of each input, with its fields if they have names. None if blank."""
+        texts = list(map(_decode, lines))
+        unknowns = dict(zip(self.listed[::-1], texts[::-1], strict=False)) if self.listed else {}
+        if self.input == "aligned":
+            return from_fields(texts[: len(self.engines) + 1], self.engines, unknowns), None
+        if not texts[0].strip(" "):
+            return None
+        if self.input == "jsonl":
+            fields = _parse_json(texts[0])
+        elif self.header:
+            values = texts[0].split("\t")
+            if len(values) != len(self.header):
+                raise DataError(
+                    f"expected {len(self.header)} fields, as in the header, but got {len(values)}; "
+                    "separate fields with tabs, and keep tabs out of the text"
+                )
+            fields = dict(zip(self.header, values, strict=True))
+        else:
+            return from_fields(texts[0].split("\t"), self.engines, unknowns), None
+        row = {**fields, "unknowns": unknowns} if unknowns else fields
+        return from_mapping(row, self.engines), fields
+
+    def write(self, choice: Choice, request: Request, fields: Fields | None) -> bytes:
+        if self.output == "jsonl":
+            return self._write_json(choice, request, fields)
+        if self.input == "jsonl" and "\n" in choice.text:
+            raise DataError("the chosen text has a line break; use --output jsonl")
+        line = choice.text
+        if self.output == "tsv":
+            line = f"{choice.engine}\t{choice.confidence:.3f}\t{line}"
+        if self.explain:
+            weights = (f"{name}={weight:+.3f}" for name, weight in choice.explanation)
+            line += "\t" + (" ".join(weights) or choice.reason)
+        return line.encode(errors="backslashreplace")
+
+    def _write_json(self, choice: Choice, request: Request, fields: Fields | None) -> bytes:
+        if fields is None:
+            texts = (request.source, *request.candidates)
+            fields = dict(zip(("source", *self.engines), texts, strict=True))
+        answer: Fields = {
+            "text": choice.text,
+            "engine": choice.engine,
+            "confidence": choice.confidence,
+            "reason": choice.reason,
+        }
+        if self.explain:
+            answer["explanation"] = dict(choice.explanation)
+        for name in sorted(answer.keys() & fields.keys()):  # Nothing of the row's is overwritten.
+            kept = name
+            while kept in fields:
+                kept = f"input_{kept}"
+            fields = {**fields, kept: fields[name]}
+        return json.dumps(fields | answer, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def _decode(line: bytes) -> str:
+    if len(line) > LONGEST_LINE:
+        raise DataError(
+            f"the line is over the limit of {LONGEST_LINE:,} bytes; "
+            "end each row with a line feed, and split long text into sentences"
+        )
+    try:
+        return line.removesuffix(b"\r").decode()
+    except UnicodeDecodeError as error:
+        raise DataError(
+            f"byte {error.start + 1} is not UTF-8; convert the input, for example with iconv"
+        ) from None
+
+
+def _parse_json(text: str) -> Fields:
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"expected one JSON object a line ({error})") from None
+    if not isinstance(fields, dict):
+        raise DataError(f"expected a JSON object but got {text:.40}")
+    return fields

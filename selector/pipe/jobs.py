@@ -1,0 +1,60 @@
+"""Answers chunks on several cores, in order."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from queue import Queue
+from threading import Thread
+
+from selector.errors import SelectorError
+from selector.pipe.answers import Answer, Answerer
+from selector.pipe.lines import Chunk
+
+_answerer: Answerer  # A worker's own.
+
+
+def in_parallel(answerer: Answerer, chunks: Iterator[Chunk], jobs: int) -> Iterator[Answer]:
+    """A thread reads ahead, so that an answer never waits for the next line of input."""
+    forking = multiprocessing.get_context("fork")  # Workers share the loaded model's memory.
+    pool = ProcessPoolExecutor(jobs, forking, _start_worker, (answerer,))
+    pending: Queue[Future[Answer] | Exception | None] = Queue(2 * jobs)
+
+    def read_ahead() -> None:
+        try:
+            for chunk in chunks:
+                pending.put(pool.submit(_answer, chunk))
+            pending.put(None)
+        except Exception as error:
+            pending.put(error)
+
+    try:
+        pool.submit(int).result()  # Forks every worker now, before there is a second thread.
+        Thread(target=read_ahead, daemon=True).start()
+        while (item := pending.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item.result()
+    except BrokenExecutor as error:
+        raise SelectorError("a worker was killed, perhaps for memory; use fewer --jobs") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(answerer: Answerer) -> None:
+    global _answerer
+    _answerer = answerer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker that outlived a killed parent would keep the pipeline's output open for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _answer(chunk: Chunk) -> Answer:
+    return _answerer(chunk)

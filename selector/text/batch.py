@@ -1,0 +1,118 @@
+"""Rows tokenised together, with the n-grams that the texts of each row have in common."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from selector.arrays import Floats, Ints
+from selector.text.row import Row
+from selector.text.tokens import ORDERS, Tokenizer, Tokens, unpack
+
+MOST_ROWS = 256
+STEM = ORDERS  # Where `Batch.shares` has the stems, after the n-grams.
+_USUAL_CHARACTERS = 32_000
+
+# One sort key holds a row, a hash and a place, since sorting is several times quicker than argsort.
+_PLACE_BITS, _HASH_BITS = 26, 30
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """All the sources, then each row's candidates. Side 0 is the source, side 1 + e engine e.
+
+    Array shapes call the candidates' tokens "words", their end tokens included.
+    """
+
+    rows: Sequence[Row]
+    engines: int
+    tokenizers: tuple[Tokenizer, Tokenizer]
+    tokens: Tokens
+    first: int  # The first candidate token.
+    row: Ints  # [tokens]
+    side: Ints  # [tokens]
+    shares: Floats  # [sides, ORDERS + 1, tokens]: how much of this n-gram or stem that side has.
+    copies: Floats  # [ORDERS + 1, tokens]: how often the token's own side has it.
+
+    @cached_property
+    def candidate(self) -> Ints:
+        """[words]: the place of each word's candidate in a flattened [rows, engines] array."""
+        return self.tokens.segment[self.first :] - len(self.rows)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """[rows, engines]: the tokens in each candidate."""
+        return self.tokens.lengths[len(self.rows) :].reshape(-1, self.engines)
+
+    @cached_property
+    def spelled(self) -> list[list[list[str]]]:
+        """The tokens as strings, by row and side."""
+        source, target = self.tokenizers
+        return [[source.words(row.source), *map(target.words, row.candidates)] for row in self.rows]
+
+    def sum_sources(self, values: Floats) -> Floats:
+        """Sum [..., source tokens] to [..., rows]."""
+        return np.add.reduceat(values, self.tokens.starts[: len(self.rows)], axis=-1)
+
+    def sum_candidates(self, values: Floats) -> Floats:
+        """Sum [..., words] to [..., rows, engines]."""
+        sums = np.add.reduceat(values, self.tokens.starts[len(self.rows) :] - self.first, axis=-1)
+        return sums.reshape(*values.shape[:-1], len(self.rows), self.engines)
+
+
+def spans(rows: Sequence[Row]) -> Iterator[slice]:
+    """Cut rows into runs that are small enough for a batch to stay in the processor's cache."""
+    start = size = 0
+    for stop, row in enumerate(rows, 1):
+        size += len(row.source) + sum(map(len, row.candidates))
+        if size >= _USUAL_CHARACTERS or stop - start == MOST_ROWS or stop == len(rows):
+            yield slice(start, stop)
+            start, size = stop, 0
+
+
+def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Batch:
+    """Tokenise between one and `MOST_ROWS` rows with the source's and the target's tokeniser."""
+    count, engines = len(rows), len(rows[0].candidates)
+    tokens = unpack(
+        tokenizers[0].pack([row.source for row in rows])
+        + tokenizers[1].pack([text for row in rows for text in row.candidates])
+    )
+    rows_of, sides_of = _layout(count, engines)
+    row, side = rows_of.take(tokens.segment), sides_of.take(tokens.segment)
+    first = int(tokens.starts[count])
+    overlap = _overlap(tokens, row, side, engines + 1)
+    return Batch(rows, engines, tokenizers, tokens, first, row, side, *overlap)
+
+
+@cache
+def _layout(rows: int, engines: int) -> tuple[Ints, Ints]:
+    """The row and the side of each segment."""
+    row, engine = np.divmod(np.arange(rows * engines), engines)
+    return np.r_[np.arange(rows), row], np.r_[np.zeros(rows, int), engine + 1]
+
+
+def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats, Floats]:
+    hashes = np.concatenate([tokens.grams, tokens.stems[None]])  # [ORDERS + 1, tokens]
+    keys = (hashes >> (32 - _HASH_BITS)).astype(np.int64)
+    keys |= row << _HASH_BITS
+    keys <<= _PLACE_BITS
+    keys = keys.ravel()
+    keys |= np.arange(keys.size)
+    keys.sort()
+
+    same_text = keys >> _PLACE_BITS
+    sorted_group = np.zeros(keys.size, np.intp)
+    np.not_equal(same_text[1:], same_text[:-1], out=sorted_group[1:])
+    sorted_group.cumsum(out=sorted_group)
+    group = np.empty(hashes.shape, np.intp)
+    group.ravel()[keys & ((1 << _PLACE_BITS) - 1)] = sorted_group
+
+    groups = int(sorted_group[-1]) + 1
+    cell = group + side * groups
+    counts = np.bincount(cell.ravel(), minlength=sides * groups).astype(np.float32)
+    copies = counts.take(cell)
+    # Where a side has "the" twice and this one three times, each of the three is two thirds shared.
+    shares = counts.reshape(sides, groups).take(group, axis=1)
+    shares /= copies
+    return np.minimum(shares, 1, out=shares), copies

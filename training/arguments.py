@@ -1,0 +1,107 @@
+"""The options of `selector-train`. Importing this loads none of the `train` extra."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from selector import __version__
+from training.syntax import command as syntax_command
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="selector-train", description="Train a selector on your own translations."
+    )
+    parser.add_argument("--version", action="version", version=f"selector-train {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str, *groups: Callable[[argparse.ArgumentParser], None]) -> Any:
+        own = commands.add_parser(name, help=purpose, description=purpose)
+        for group in groups:
+            group(own)
+        return own.add_argument
+
+    add = command("train", "train or retrain a model", _data, _model, _task, _labels, _features)
+    add("--memory", **_FILES, help="earlier translations that have no engine outputs")
+    add("--report", type=Path, metavar="DIR", help="default: the model's folder with -report added")
+    add("--force", action="store_true", help="publish even if worse, unchanged or for another task")
+    command("label", "write the best engine for each row", _data, _task, _labels)
+    add = command("evaluate", "score a model on rows that it has not seen", _data, _model)
+    add("--metric", choices=_METRICS, help="default: the model's")
+    command("rollback", "go back to the previous model", _model)
+    add = command("compare", "print the paper's two tables", _data, _task, _labels, _features)
+    add("--folds", type=_at_least(3), default=5, metavar="K", help="default: 5")
+    command("syntax", "make a tagger and parser for a language", syntax_command.add_arguments)
+    return parser
+
+
+_METRICS = ["bleu", "chrf", "ter"]
+_FILES: dict[str, Any] = {
+    "type": Path, "nargs": "+", "action": "extend", "default": [], "metavar": "FILE",
+}  # fmt: skip
+
+
+def _data(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", **_FILES, required=True, help="files or folders: the whole history")
+    add("--log", **_FILES, help="decision logs, to join post-edits to")
+
+
+def _model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, required=True, metavar="DIR")
+
+
+def _task(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--source-lang", type=_language, metavar="LANG", help="a code such as sv")
+    add("--target-lang", type=_language, metavar="LANG")
+    add("--engines", type=_names, metavar="A,B", help="default: rbmt,smt")
+    add("--seed", type=_at_least(0), metavar="N", help="default: 0")
+
+
+def _labels(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("labels").add_argument
+    add("--labels", choices=["anneal", "ngram"], help="default: anneal")
+    add("--metric", choices=_METRICS, help="default: bleu")
+    add("--start", metavar="STATE", help="random (default), ngram, or an engine")
+    add("--move-size", type=_at_least(1), metavar="N", help="sentences per move (default: 1)")
+    add("--cooling", type=_factor, metavar="F", help="temperature factor per sweep (default: 0.8)")
+    add("--sweeps", type=_at_least(1), metavar="N", help="most passes over the rows (default: 40)")
+    add("--patience", type=_at_least(1), metavar="N", help="idle sweeps that end it (default: 3)")
+
+
+def _features(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("features").add_argument
+    add("--preset", choices=["fast", "best", "paper"], help="default: fast; paper for compare")
+    add("--features", type=_names, metavar="FAMILY,…", help="exactly these, not the preset's")
+    add("--syntax", nargs="+", metavar="DIR", help="annotators that `selector-train syntax` made")
+    add("--fluency-model", metavar="NAME", help="for best: a language model's hub name or folder")
+    add("--adequacy-model", metavar="NAME", help="for best: a multilingual encoder, likewise")
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name for each in text.split(",") if (name := each.strip()))
+
+
+def _language(text: str) -> str:
+    """`EN`, `en-GB` and `en_us` are all `en`."""
+    if not (match := re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", text.lower())):
+        raise argparse.ArgumentTypeError(f"expected a language code such as sv, not {text!r}")
+    return match[1]
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) < 2**32):
+            raise argparse.ArgumentTypeError(f"expected a whole number from {least}, not {text!r}")
+        return int(text)
+
+    return number
+
+
+def _factor(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a number between 0 and 1, not {text!r}")
+    return float(text)

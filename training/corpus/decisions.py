@@ -1,0 +1,91 @@
+"""Reads decision logs, and finds the decision behind a post-edit."""
+
+import gzip
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from selector.errors import DataError
+from selector.log import FORMAT
+from selector.request import Request, from_mapping
+from selector.text.clean import clean
+from training.corpus.origin import closest
+
+_TAG_OR_SPACE = re.compile(r"<[^<>]{1,300}>|\s")
+
+
+@dataclass(frozen=True)
+class Decision:
+    request: Request
+    shown: int
+    propensity: float | None
+
+
+def join_key(source: str) -> str:
+    """Translation tools change spacing and drop tags, and pipelines change case."""
+    return _TAG_OR_SPACE.sub("", clean(source)).casefold()
+
+
+class Decisions:
+    """The logged decisions about the sources `wanted`, which are `join_key`s."""
+
+    def __init__(self, paths: Sequence[Path], engines: Sequence[str], wanted: Collection[str]):
+        self.unreadable = self.other_engines = 0
+        # Only the latest decision to show each text is kept, so boilerplate costs no memory.
+        self._by_source: dict[str, dict[str, Decision]] = defaultdict(dict)
+        for path in paths:
+            for decision in self._read(path, engines):
+                if (key := join_key(decision.request.source)) in wanted:
+                    self._by_source[key][decision.request.candidates[decision.shown]] = decision
+
+    def behind(self, source: str, post_edit: str) -> Decision | None:
+        if not (by_text := self._by_source.get(join_key(source))):
+            return None
+        decisions = list(by_text.values())
+        if len(decisions) == 1:
+            return decisions[0]
+        # Several texts were shown. The edit tells which was used, but then chance did not.
+        return replace(decisions[closest(list(by_text), post_edit)], propensity=None)
+
+    def _read(self, path: Path, engines: Sequence[str]) -> Iterator[Decision]:
+        good = bad = 0
+        try:
+            with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+                for line in filter(bytes.strip, file):
+                    try:
+                        decision = _parse(line, path, engines)
+                    except (ValueError, KeyError, TypeError, RecursionError):
+                        bad += 1  # A killed writer leaves half a line.
+                        continue
+                    good += 1
+                    if decision:
+                        yield decision
+                    else:
+                        self.other_engines += 1
+        except (OSError, EOFError) as error:
+            raise DataError(f"cannot read the log {path}: {error}") from error
+        if bad > max(1, good):
+            raise DataError(
+                f"{path} is not a decision log; give a file that `selector --log` wrote"
+            )
+        self.unreadable += bad
+
+
+def _parse(line: bytes, path: Path, engines: Sequence[str]) -> Decision | None:
+    entry = json.loads(line)
+    if entry["format"] > FORMAT:
+        raise DataError(f"{path} has entries of format {entry['format']}; upgrade mt-selector")
+    if not 0 < entry["propensity"] <= 1:
+        raise ValueError("not a probability")
+    if entry["shown"] not in engines or set(engines) - set(entry["candidates"]):
+        return None
+    unknowns = {name: entry["unknowns"][name] for name in engines if name in entry["unknowns"]}
+    row = {**entry["candidates"], "source": entry["source"], "unknowns": unknowns}
+    try:
+        request = from_mapping(row, engines)
+    except DataError as error:
+        raise ValueError(error) from error
+    return Decision(request, engines.index(entry["shown"]), entry["propensity"])

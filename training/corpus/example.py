@@ -1,0 +1,36 @@
+"""The rows that training learns from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from selector.request import Request
+from selector.text.row import Row
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A row with every engine's output and a person's translation."""
+
+    number: int  # Among the rows that were read, from 0.
+    request: Request  # As the runtime would get it.
+    row: Row  # Cleaned.
+    reference: str  # Cleaned.
+    edited_from: int | None = None  # The engine behind a post-edit; None for a reference.
+    propensity: float | None = None
+    document: str | None = None
+
+
+class Translation(NamedTuple):
+    """An earlier translation without engine outputs. Both sides are cleaned."""
+
+    source: str  # Empty for target text alone.
+    target: str
+
+
+@dataclass(frozen=True)
+class Corpus:
+    engines: tuple[str, ...]
+    examples: list[Example]
+    memory: list[Translation]
+    rows_read: int  # Of the data, whether usable or not.
+    notes: list[str]  # What reading found that the user should know.

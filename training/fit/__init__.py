@@ -1,0 +1,1 @@
+"""Fits a model and measures it by cross-validation."""

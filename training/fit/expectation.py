@@ -1,0 +1,71 @@
+"""Each candidate's expected matches, from networks that never saw its block, and their worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from tqdm import tqdm
+
+from selector.arrays import Floats
+from selector.model.evidence import expected_gain
+from training.fit.featurise import Features
+from training.fit.folds import Fold
+from training.fit.network import Network, fit_network
+from training.fit.sample import Sample
+from training.labels import selected
+from training.metrics import Metric
+from training.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
+
+# Never 0: a selector that is rewarded for saying less would drop words to flatter BLEU.
+_BREVITIES = np.linspace(0.3, 1, 15)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    network: Network  # Fitted to every row.
+    matches: Floats  # [rows, engines, ORDERS]
+
+
+def expect(
+    sample: Sample,
+    features: Features,
+    folds: Sequence[Fold],
+    families: Sequence[str],
+    by_document: bool,
+    seed: int,
+) -> Expectation:
+    """`by_document` puts a document's leaning down to its reference instead of its text."""
+    rows, engines = sample.usable.shape
+    inputs, disputes = features.inputs_of(families), features.disputes
+    row = disputes.candidate // engines
+    chances = np.zeros(len(inputs))
+    for fold in tqdm(folds, "N-gram evidence", disable=None, leave=False):
+        hindsight = fold.leaning.inputs(by_document).take(disputes.candidate, axis=0)
+        weight = disputes.share * (sample.weight * fold.known)[row]
+        network = fit_network(inputs, hindsight, features.agreed, weight, seed)
+        held_out = ~fold.known[row]
+        chances[held_out] = network(inputs[held_out])
+    return Expectation(network, disputes.total(chances, rows, engines))
+
+
+def find_worth(
+    sample: Sample, features: Features, fold: Fold, matches: Floats, metric: Metric
+) -> Floats:
+    """What a match of each order gains and a word costs: `StageSpec.worth`, for any metric."""
+    lengths = features.sentences.candidate["length"]
+    real = features.disputes.total(features.agreed, *lengths.shape)
+    x = np.dstack([real, lengths])[fold.known]
+    x = (x - x.mean(axis=1, keepdims=True)).reshape(-1, x.shape[2])
+    # What each of those adds to each of the metric's counts.
+    to_counts = np.linalg.lstsq(x, sample.counts[fold.known].reshape(len(x), -1))[0]
+    if not isinstance(metric, Bleu):
+        return to_counts @ metric.gradient(fold.labels.sums)
+
+    # BLEU is best where the choices are together as long as the references.
+    for brevity in _BREVITIES:
+        worth = to_counts @ metric.gradient(fold.labels.sums, brevity)
+        choices = expected_gain(matches, lengths, worth).argmax(axis=1)
+        sums = selected(sample.weighted_counts, choices)[fold.known].sum(axis=0)
+        if sums[LENGTH] >= sums[REFERENCE_LENGTH]:
+            break
+    return worth

@@ -1,0 +1,51 @@
+"""Whether a new model may replace the one in use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from selector import Selector
+from training.evaluate import choices_of, was_trained_on
+from training.fit.model import Fitted
+from training.fit.sample import metric_of
+from training.scores import SELECTOR, Scores, difference
+
+_FEWEST_FRESH = 100  # Rows.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    worse: bool
+    sentence: str
+
+
+def compare_models(
+    fitted: Fitted, scores: Scores | None, old: Selector, folder: Path
+) -> Comparison:
+    """Compare on rows that neither was trained on; with too few, by cross-validation.
+
+    The new model is stood in for by those of its cross-validation, which never saw the rows that
+    they chose for. They had less data, so the comparison errs towards the model in place.
+    """
+    if scores is None:
+        return Comparison(False, "The balance between the engines is that of the model in place.")
+    sample, metric = fitted.problem.sample, metric_of(fitted.problem.settings)
+    fresh = ~was_trained_on(old, folder, sample.examples.tolist())
+    if fresh.sum() >= _FEWEST_FRESH:
+        old_choices = choices_of(old, sample.examples[fresh].tolist())
+        gain = difference(sample.weighted_counts[fresh], fitted.choices[fresh], old_choices, metric)
+        return Comparison(
+            round(gain.value, 2) < 0,
+            f"On {fresh.sum():,} rows that neither was trained on, it gains {gain.value:+.2f} "
+            f"{metric.name} over the model in place ({gain.low:+.2f} to {gain.high:+.2f}).",
+        )
+
+    before, now = old.manifest.measured, scores[SELECTOR].gain
+    if not before or before["metric"] != metric.name:
+        return Comparison(False, f"The model in place has no measured {metric.name} gain to beat.")
+    # A few new rows move every block's edges, and the figure with them: allow a standard error.
+    noise = (now.high - now.low) / 4
+    return Comparison(
+        now.value + noise < before["gain"] - 1e-4,
+        f"With only {fresh.sum()} new rows, cross-validation decides: {now.value:+.2f} "
+        f"{metric.name}, against {before['gain']:+.2f} for the model in place.",
+    )

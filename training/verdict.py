@@ -1,0 +1,42 @@
+"""What a training run found, in words."""
+
+import numpy as np
+
+from training.corpus.bias import Weights
+from training.fit.model import Fitted
+from training.scores import SELECTOR, Scores
+
+_UNBIASED_ROWS = (
+    "To measure and improve the choice, run the selector with --log and --explore 0.05 and train "
+    "with that log, or add a few hundred independent references."
+)
+
+
+def verdict(fitted: Fitted, scores: Scores | None, weights: Weights) -> list[str]:
+    """The first sentence is the verdict."""
+    engines = fitted.problem.settings.engines
+    if scores is None:
+        return [
+            "No gain is claimed: post-edits favour the output that was edited, so without "
+            "exploration they teach vocabulary and phrasing but not which engine is better.",
+            _UNBIASED_ROWS,
+        ]
+    gain = scores[SELECTOR].gain
+    if fitted.fixed is not None:
+        sentences = [
+            f"Choosing did not pay in cross-validation, so the model always takes "
+            f"{engines[fitted.fixed]}, unless its output is empty or untranslated."
+        ]
+    else:
+        sentences = [
+            f"On {scores.rows:,} held-out rows the selector gains {gain.value:+.2f} {scores.metric} "
+            f"over {scores.best_engine}, the best engine (95% interval {gain.low:+.2f} to "
+            f"{gain.high:+.2f}){'' if gain.low > 0 else ', which is not a clear gain'}.",
+            f"Features in use: {', '.join(fitted.stages[-1].spec.families)}.",
+        ]
+    if plain := np.count_nonzero(weights.values == 0):
+        sentences.append(
+            f"{plain:,} post-edits had too little exploration behind them to compare the engines, "
+            f"so they only refreshed the tables. {_UNBIASED_ROWS}"
+        )
+    return sentences
