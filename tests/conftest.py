@@ -1,0 +1,40 @@
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from training.train import Job, train
+
+settings.register_profile("repeatable", derandomize=True, deadline=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A temporary folder that all the workers of pytest-xdist see."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment(shared_folder: Path) -> Iterator[None]:
+    """Keeps the tests away from the developer's own model and cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("SELECTOR_MODEL", raising=False)
+        if "SELECTOR_CACHE" not in os.environ:
+            patch.setenv("SELECTOR_CACHE", str(shared_folder / "cache"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def example_model(shared_folder: Path) -> Path:
+    """A Swedish to English model, trained once on the example. Copy it before changing it."""
+    folder = shared_folder / "example-model"
+    with FileLock(shared_folder / "example-model.lock"):
+        if not (folder / "manifest.json").exists():
+            data = Path(__file__).parents[1] / "examples" / "syllabus.tsv"
+            train(Job([data], folder), {"source_lang": "sv", "target_lang": "en"})
+    return folder
