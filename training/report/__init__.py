@@ -1,12 +1,5 @@
-"""The report of a training run."""
+"""The report of a training run: the same facts as JSON and as one self-contained page."""
 
-import json
-from pathlib import Path
+from training.report.files import write_report
 
-from training.report.facts import Facts
-
-
-def write_report(facts: Facts, folder: Path) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "report.json").write_text(json.dumps(facts, indent=1))
-    return folder / "report.json"
+__all__ = ["write_report"]
