@@ -27,6 +27,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--memory", **_FILES, help="earlier translations that have no engine outputs")
     add("--report", type=Path, metavar="DIR", help="default: the model's folder with -report added")
     add("--force", action="store_true", help="publish even if worse, unchanged or for another task")
+    add("--trial", action="store_true", help="on sample data: the next training need not beat it")
     command("label", "write the best engine for each row", _data, _task, _labels)
     add = command("evaluate", "score a model on rows that it has not seen", _data, _model)
     add("--metric", choices=_METRICS, help="default: the model's")

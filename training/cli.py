@@ -23,6 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
+    status = 0
     try:
         status = _COMMANDS[args.command](args) or 0
         sys.stdout.flush()
@@ -36,7 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_DATA
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Else Python complains as it exits.
-        return 0
+    except OSError as error:
+        print(f"selector-train: {error}; check the path and the free space", file=sys.stderr)
+        return BAD_DATA
     except KeyboardInterrupt:
         return INTERRUPTED
     return status

@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from selector import Selector
-from selector.arrays import Bools, Floats, Ints
+from selector.arrays import Ints
 from selector.errors import DataError
 from selector.text.batch import MOST_ROWS
 from training.corpus.assemble import assemble
 from training.corpus.bias import weigh
+from training.corpus.checks import check_alignment
 from training.corpus.example import Example
-from training.export import SEEN, source_hashes
 from training.fit.sample import count, label, metric_of
 from training.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
+from training.seen import was_trained_on
 from training.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -33,12 +34,15 @@ def evaluate(
         raise DataError(f"{data[0]} has no rows to evaluate on")
     for note in corpus.notes:
         logger.info(note)
+    check_alignment(corpus)
 
     weights = weigh(corpus.examples, len(settings.engines))
     if not weights.unbiased:
         logger.warning("These are post-edits, so the scores favour the output that was edited.")
     (rows,) = weights.values.nonzero()
     examples = [corpus.examples[row] for row in rows]
+    if plain := len(corpus.examples) - len(examples):
+        logger.info(f"Left out {plain:,} post-edits with too little exploration behind them.")
     if seen := int(was_trained_on(selector, folder, examples).sum()):
         logger.warning(f"The model was trained on {seen:,} of these rows, so its gain is inflated.")
     weight = weights.values[rows] if weights.unbiased else np.ones(len(rows))
@@ -60,13 +64,3 @@ def choices_of(selector: Selector, examples: Sequence[Example]) -> Ints:
         ],
         int,
     )
-
-
-def shares_of(selector: Selector, examples: Sequence[Example], usable: Bools) -> Floats:
-    """[engines]: how often the model takes each, where the rules leave a choice."""
-    choices = choices_of(selector, examples)[usable.sum(axis=1) > 1]
-    return np.bincount(choices, minlength=len(selector.engines)) / len(choices)
-
-
-def was_trained_on(selector: Selector, folder: Path, examples: Sequence[Example]) -> Bools:
-    return np.isin(source_hashes(examples), np.load(folder / selector.manifest.files[SEEN]))

@@ -1,7 +1,7 @@
 """From a fitted model to the files and the manifest that the runtime reads."""
 
-import hashlib
 import io
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
@@ -14,13 +14,13 @@ from selector.model.manifest import Manifest
 from selector.model.parts import Arrays, file_name
 from selector.text.marks import remove_marks
 from training import graphs
-from training.corpus.example import Corpus, Example
+from training.corpus.example import Corpus
 from training.fit.confidence import unbeaten
 from training.fit.model import Fitted
 from training.fit.stage import FittedStage, engine_merits
 from training.scores import SELECTOR, Scores
+from training.seen import SEEN, sources_of
 
-SEEN = "seen.npy"  # The part that tells which sources a model was trained on.
 _CHECKED_ROWS = 500
 _OFTEN_MARKED = 0.05  # The share of rows. Below it, marks are more likely stray symbols.
 
@@ -35,7 +35,7 @@ def package(fitted: Fitted, corpus: Corpus, scores: Scores | None, fingerprint: 
     problem = fitted.problem
     settings, sample, fold = problem.settings, problem.sample, problem.folds[-1]
     stages = fitted.stages if fitted.fixed is None else []
-    contents: dict[str, bytes | Path] = {SEEN: _array(np.unique(source_hashes(corpus.examples)))}
+    contents: dict[str, bytes | Path] = {SEEN: _array(sources_of(corpus))}
     if stages:
         contents |= {name: _content(part) for name, part in fitted.parts.items()}
     for number, stage in enumerate(stages):
@@ -60,23 +60,19 @@ def package(fitted: Fitted, corpus: Corpus, scores: Scores | None, fingerprint: 
             "post-edits": edits,
             "translations in memory": len(corpus.memory),
         },
-        measured=scores and _measured(scores),  # type: ignore[arg-type]
+        measured=_measured(scores) if scores else None,
         files={part: _name(part, content) for part, content in contents.items()},
     )
     return Package(manifest, contents)
 
 
-def source_hashes(examples: Iterable[Example]) -> np.ndarray:
-    sources = (each.row.source.casefold().encode() for each in examples)
-    return np.frombuffer(
-        b"".join(hashlib.blake2b(s, digest_size=8).digest() for s in sources), "<u8"
-    )
-
-
 def _graphs(stage: FittedStage, fitted: Fitted) -> Iterable[tuple[str, bytes]]:
     option = stage.ranker.option
     values = option.values[:_CHECKED_ROWS]
-    yield "svm", graphs.export_svm(stage.ranker.svm, ranking.differences(values))
+    # skl2onnx reads attributes that scikit-learn has deprecated, which a user can do nothing about.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        svm = graphs.export_svm(stage.ranker.svm, ranking.differences(values))
+    yield "svm", svm
     inputs = ranking.confidence_inputs(stage.scores[:_CHECKED_ROWS], values, option.names)
     yield (
         "confidence",

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from selector import Selector
-from training.evaluate import choices_of, was_trained_on
+from training.evaluate import choices_of
 from training.fit.model import Fitted
 from training.fit.sample import metric_of
 from training.scores import SELECTOR, Scores, difference
+from training.seen import was_trained_on
 
 _FEWEST_FRESH = 100  # Rows.
 
@@ -30,7 +31,8 @@ def compare_models(
         return Comparison(False, "The balance between the engines is that of the model in place.")
     sample, metric = fitted.problem.sample, metric_of(fitted.problem.settings)
     fresh = ~was_trained_on(old, folder, sample.examples.tolist())
-    if fresh.sum() >= _FEWEST_FRESH:
+    # Gains on different data say nothing about each other, so mostly new rows are never too few.
+    if fresh.sum() >= _FEWEST_FRESH or fresh.mean() > 0.5:
         old_choices = choices_of(old, sample.examples[fresh].tolist())
         gain = difference(sample.weighted_counts[fresh], fitted.choices[fresh], old_choices, metric)
         return Comparison(
@@ -43,7 +45,8 @@ def compare_models(
     if not before or before["metric"] != metric.name:
         return Comparison(False, f"The model in place has no measured {metric.name} gain to beat.")
     # A few new rows move every block's edges, and the figure with them: allow a standard error.
-    noise = (now.high - now.low) / 4
+    # The smaller one, or cutting the data down would excuse any loss.
+    noise = min(now.high - now.low, before["high"] - before["low"]) / 4
     return Comparison(
         now.value + noise < before["gain"] - 1e-4,
         f"With only {fresh.sum()} new rows, cross-validation decides: {now.value:+.2f} "

@@ -8,6 +8,7 @@ import numpy as np
 
 from selector.errors import DataError
 from training.corpus.assemble import assemble
+from training.corpus.checks import check_alignment
 from training.fit.sample import count, label
 from training.settings import Settings
 
@@ -21,6 +22,7 @@ def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -
         logger.info(note)
     if not (rows := len(corpus.examples)):
         raise DataError(f"{data[0]} has no rows to label")
+    check_alignment(corpus)
     sample = count(corpus.examples, np.zeros(rows, int), np.ones(rows), settings)
     names = [""] * corpus.rows_read
     for example, engine in zip(corpus.examples, label(sample, settings).best, strict=True):

@@ -1,7 +1,8 @@
 """Writes a model's folder so that a reader sees the whole old model or the whole new one.
 
 Files are named after their content, so the new model's can lie beside the old one's. Replacing
-`manifest.json` is then the one step that publishes, and it is atomic.
+`manifest.json` is then the one step that publishes, and it is atomic. `previous.json` follows it;
+after a kill between the two, whoever next takes the lock finishes the job.
 """
 
 import logging
@@ -38,6 +39,7 @@ def locked(folder: Path) -> Iterator[None]:
         except Timeout:
             logger.warning("Waiting for another training of %s to finish.", folder)
             lock.acquire()
+        _finish_switch(folder)
     except OSError as error:
         raise ModelError(
             f"cannot write to {folder} ({error.strerror}); name another --model"
@@ -49,18 +51,20 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def in_place(folder: Path, name: str = NAME) -> Manifest | None:
-    """The manifest of the model in use, or of `PREVIOUS`."""
-    if not (folder / name).exists():
+    """The manifest of the model in use, or of `PREVIOUS`; None if it is missing or damaged."""
+    try:
+        return read_manifest(folder / name)
+    except ModelError:
         return None
-    return read_manifest(folder / name)
 
 
 def publish(folder: Path, package: Package, previous: Manifest | None) -> None:
+    """Hold the lock. `previous` becomes the model to roll back to; None keeps the one that is."""
     try:
         for part, content in package.contents.items():
             _write(folder / package.manifest.files[part], content)
         Model(folder, package.manifest)  # It must load and run before anyone depends on it.
-        _switch(folder, package.manifest, previous)
+        _switch(folder, package.manifest, None if previous == package.manifest else previous)
     except OSError as error:
         raise ModelError(
             f"cannot write the model to {folder} ({error.strerror}); "
@@ -68,22 +72,22 @@ def publish(folder: Path, package: Package, previous: Manifest | None) -> None:
         ) from error
     finally:
         with suppress(OSError, ModelError):
+            _finish_switch(folder)
             _sweep(folder)
 
 
 def roll_back(folder: Path) -> Manifest:
     """Swap the model in use with the previous one, and return the one now in use."""
-    if not (folder / PREVIOUS).exists():
-        raise ModelError(f"{folder} has no previous model to go back to")
+    if not folder.is_dir():
+        raise ModelError(f"{folder} is not a folder; name the model's folder with --model")
     with locked(folder):
+        if not (folder / PREVIOUS).exists():
+            raise ModelError(f"{folder} has no previous model to go back to")
         earlier = replace(read_manifest(folder / PREVIOUS), withdrawn=False)
         Model(folder, earlier)
+        current = in_place(folder)  # A damaged manifest is a good reason to roll back.
         try:
-            withdrawn: Manifest | None = replace(read_manifest(folder / NAME), withdrawn=True)
-        except ModelError:
-            withdrawn = None  # A damaged manifest is a good reason to roll back.
-        try:
-            _switch(folder, earlier, withdrawn)
+            _switch(folder, earlier, replace(current, withdrawn=True) if current else None)
         except OSError as error:
             raise ModelError(f"cannot write to {folder} ({error.strerror})") from error
     return earlier
@@ -91,11 +95,21 @@ def roll_back(folder: Path) -> Manifest:
 
 def _switch(folder: Path, current: Manifest, previous: Manifest | None) -> None:
     # Both are written first, so that a full disk stops neither halfway.
-    drafts = {NAME: _draft(folder / NAME, current.to_json().encode())}
+    draft = _draft(folder / NAME, current.to_json().encode())
     if previous:
-        drafts[PREVIOUS] = _draft(folder / PREVIOUS, previous.to_json().encode())
-    for name, draft in drafts.items():
-        draft.replace(folder / name)
+        _draft(folder / PREVIOUS, previous.to_json().encode())
+    draft.replace(folder / NAME)
+    _finish_switch(folder)
+
+
+def _finish_switch(folder: Path) -> None:
+    """Complete a switch that has replaced the manifest, and forget one that has not."""
+    current, previous = folder / (NAME + _DRAFT), folder / (PREVIOUS + _DRAFT)
+    if current.exists():
+        previous.unlink(missing_ok=True)  # First: left alone, it would be taken for due.
+        current.unlink()
+    elif previous.exists():
+        previous.replace(folder / PREVIOUS)
 
 
 def _write(path: Path, content: bytes | Path) -> None:
@@ -117,10 +131,8 @@ def _draft(path: Path, content: bytes | Path) -> Path:
 
 def _sweep(folder: Path) -> None:
     """Remove the parts that neither model uses. Any other file is the user's."""
-    manifests = filter(None, (in_place(folder, name) for name in (NAME, PREVIOUS)))
-    used = {name for manifest in manifests for name in manifest.files.values()}
+    manifests = (path for path in (folder / NAME, folder / PREVIOUS) if path.exists())
+    used = {name for path in manifests for name in read_manifest(path).files.values()}
     for path in folder.iterdir():
-        name = path.name.removesuffix(_DRAFT)
-        ours = _PART.fullmatch(name) or name in (NAME, PREVIOUS)
-        if ours and (name != path.name or name not in {*used, NAME, PREVIOUS}):
+        if _PART.fullmatch(path.name.removesuffix(_DRAFT)) and path.name not in used:
             path.unlink()

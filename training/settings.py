@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Self
 
 from selector.errors import UsageError
@@ -34,6 +35,7 @@ class Settings:
     fluency_model: str = ""
     adequacy_model: str = ""
     seed: int = 0
+    trial: bool = False  # Not inherited: any later training replaces such a model.
     schedule: Schedule = field(default_factory=Schedule)
 
     @property
@@ -50,20 +52,19 @@ class Settings:
         """The settings that a model was trained with."""
         saved: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
-            for name, value in manifest.settings.items()
+            for name, value in _among(cls, manifest.settings).items()
         }
-        return cls(**saved | {"schedule": Schedule(**saved["schedule"])})
+        schedule = Schedule(**_among(Schedule, saved.pop("schedule", {})))
+        return replace(cls(schedule=schedule), **saved)
 
     def updated(self, given: Mapping[str, Any], languages: bool = True) -> Self:
         """With those of `given` that are settings and not None; checked."""
-
-        def among(kind: type) -> dict[str, Any]:
-            names = (each.name for each in fields(kind))
-            return {name: given[name] for name in names if given.get(name) is not None}
-
         kept = replace(self, features=()) if given.get("preset") else self
-        new = replace(kept, **among(Settings), schedule=replace(self.schedule, **among(Schedule)))
-        new = replace(new, syntax=tuple(new.syntax))
+        schedule = replace(self.schedule, **_among(Schedule, given))
+        new = replace(kept, **_among(Settings, given), schedule=schedule)
+        # A retraining may start in another folder, as it does from cron.
+        syntax = tuple(str(Path(folder).absolute()) for folder in new.syntax)
+        new = replace(new, syntax=syntax, trial=bool(given.get("trial")))
         if languages and not (new.source_lang and new.target_lang):
             raise UsageError("name the languages, such as --source-lang sv --target-lang en")
         new._check()
@@ -83,3 +84,9 @@ class Settings:
             raise UsageError(f"no family {min(unknown)!r}; --features takes {', '.join(FAMILIES)}")
         if self.schedule.start not in (starts := ("random", "ngram", *self.engines)):
             raise UsageError(f"--start takes one of {', '.join(starts)}")
+
+
+def _among(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of `values` that are fields of `kind` and not None."""
+    names = (each.name for each in fields(kind))
+    return {name: values[name] for name in names if values.get(name) is not None}

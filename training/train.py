@@ -9,16 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
-from selector import Selector, __version__, rules
+from selector import Selector, __version__
 from selector.arrays import Floats
 from selector.errors import ModelError, UsageError
-from selector.model.manifest import Manifest
+from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.model.parts import file_name
 from training.corpus.assemble import assemble
 from training.corpus.bias import weigh
 from training.corpus.checks import check_alignment, check_size
 from training.corpus.example import Corpus
-from training.evaluate import shares_of
+from training.evaluate import choices_of
 from training.export import package
 from training.fit.model import fit_model
 from training.fit.sample import label, metric_of
@@ -28,6 +28,7 @@ from training.report import write_report
 from training.report.facts import gather_facts
 from training.resources import Resources, find_resources
 from training.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
+from training.seen import forgotten
 from training.settings import Settings
 from training.verdict import verdict
 
@@ -60,13 +61,9 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
     if not job.folder.exists():
         Settings().updated(given)  # Bad usage should leave no folder behind.
     with locked(job.folder):
-        old = _model_in_place(job)
-        settings = (Settings.of(old.manifest) if old else Settings()).updated(given)
-        if old and not settings.is_same_task(old.manifest) and not job.force:
-            raise UsageError(
-                f"the model in {job.folder} is for other engines or languages; "
-                "name another --model, or replace it with --force"
-            )
+        current, old = in_place(job.folder), _model_in_place(job)
+        settings = (Settings.of(current) if current else Settings()).updated(given)
+        rival = _rival(job, old, settings)
         corpus = assemble(job.data, settings.wanted, job.memory, job.logs)
         for note in corpus.notes:
             logger.info(note)
@@ -78,7 +75,11 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
             return Outcome(True, [why])
         for note in resources.notes:
             logger.info(note)
-        return _fit_and_publish(job, corpus, settings, resources, fingerprint, old, report)
+        # A model that does not load is no use to roll back to.
+        previous = current if old else None
+        return _fit_and_publish(
+            job, corpus, settings, resources, fingerprint, rival, previous, report
+        )
 
 
 def _fit_and_publish(
@@ -87,10 +88,10 @@ def _fit_and_publish(
     settings: Settings,
     resources: Resources,
     fingerprint: str,
-    old: Selector | None,
+    rival: Selector | None,
+    previous: Manifest | None,
     report: Path,
 ) -> Outcome:
-    rival = old if old and settings.is_same_task(old.manifest) else None
     weights = weigh(corpus.examples, len(settings.engines))
     shares = _shares(rival, corpus) if rival and not weights.unbiased else None
     fitted = fit_model(corpus, weights, settings, resources, shares)
@@ -111,6 +112,11 @@ def _fit_and_publish(
         sentences.append(comparison.sentence)
     if refused:
         sentences.append("That is worse, so the model in place stays; --force would replace it.")
+    if rival and (lost := forgotten(rival, job.folder, corpus)):
+        sentences.append(
+            f"The earlier model learned from {lost:,} sources that are missing now: "
+            "--data and --memory take the whole history, not only what is new."
+        )
 
     # The report comes first: if it cannot be written, the run fails with nothing changed.
     facts = gather_facts(fitted, scores, best.curve, sentences, corpus.notes, not refused)
@@ -118,18 +124,42 @@ def _fit_and_publish(
     if not refused:
         built = package(fitted, corpus, scores, fingerprint)
         built = replace(built, manifest=replace(built.manifest, notice=job.notice))
-        publish(job.folder, built, old.manifest if old else None)
+        publish(job.folder, built, previous)
     return Outcome(not refused, [*sentences, f"The report is {page}."], scores)
 
 
 def _model_in_place(job: Job) -> Selector | None:
+    if not (job.folder / NAME).exists():
+        return None
     try:
-        manifest = in_place(job.folder)
-        return Selector(job.folder, replace(manifest, unknowns={}, notice="")) if manifest else None
+        quiet = replace(read_manifest(job.folder / NAME), unknowns={}, notice="")
+        return Selector(job.folder, quiet)
     except ModelError as error:
         if job.force:
             return None
         raise ModelError(f"{error}; training replaces it only with --force") from error
+
+
+def _rival(job: Job, old: Selector | None, settings: Settings) -> Selector | None:
+    """The model that the new one must match, if there is one."""
+    if old is None:
+        return None
+    if Settings.of(old.manifest).trial:
+        if not settings.trial:
+            logger.info(
+                "The model in place is a trial, so this one need not beat it. Training from "
+                f"{settings.source_lang} to {settings.target_lang}; --source-lang and "
+                "--target-lang name other languages."
+            )
+        return None
+    if settings.is_same_task(old.manifest) and not settings.trial:
+        return old
+    if job.force:
+        return None
+    what = "is no trial" if settings.trial else "is for other engines or languages"
+    raise UsageError(
+        f"the model in {job.folder} {what}; name another --model, or replace it with --force"
+    )
 
 
 def _report_folder(job: Job) -> Path:
@@ -150,9 +180,10 @@ def _nothing_to_do(folder: Path, current: Manifest, fingerprint: str) -> str | N
 
 
 def _shares(model: Selector, corpus: Corpus) -> Floats:
-    examples = corpus.examples[:: -(-len(corpus.examples) // _BALANCE_ROWS)]
-    usable = np.array([rules.screen(each.row, each.request.candidates)[0] for each in examples])
-    return shares_of(model, examples, usable)
+    """[engines]: how often the model takes each, where the rules leave a choice."""
+    examples = [each for each in corpus.examples if each.is_open]
+    choices = choices_of(model, examples[:: -(-len(examples) // _BALANCE_ROWS)])
+    return np.bincount(choices, minlength=len(model.engines)) / len(choices)
 
 
 def _fingerprint(corpus: Corpus, settings: Settings, resources: Resources) -> str:

@@ -16,22 +16,25 @@ def verdict(fitted: Fitted, scores: Scores | None, weights: Weights) -> list[str
     """The first sentence is the verdict."""
     engines = fitted.problem.settings.engines
     if scores is None:
+        kept = [] if fitted.fixed is None else [f"The model {_always(engines[fitted.fixed])}."]
         return [
             "No gain is claimed: post-edits favour the output that was edited, so without "
             "exploration they teach vocabulary and phrasing but not which engine is better.",
+            *kept,
             _UNBIASED_ROWS,
         ]
     gain = scores[SELECTOR].gain
     if fitted.fixed is not None:
         sentences = [
-            f"Choosing did not pay in cross-validation, so the model always takes "
-            f"{engines[fitted.fixed]}, unless its output is empty or untranslated."
+            "Choosing did not pay in cross-validation, so the model "
+            f"{_always(engines[fitted.fixed])}."
         ]
     else:
         sentences = [
-            f"On {scores.rows:,} held-out rows the selector gains {gain.value:+.2f} {scores.metric} "
-            f"over {scores.best_engine}, the best engine (95% interval {gain.low:+.2f} to "
-            f"{gain.high:+.2f}){'' if gain.low > 0 else ', which is not a clear gain'}.",
+            f"On {scores.rows:,} held-out rows the selector gains {gain.value:+.2f} "
+            f"{scores.metric} over {scores.best_engine}, the best engine (95% interval "
+            f"{gain.low:+.2f} to {gain.high:+.2f})"
+            + ("." if gain.low > 0 else ", which is not a clear gain."),
             f"Features in use: {', '.join(fitted.stages[-1].spec.families)}.",
         ]
     if plain := np.count_nonzero(weights.values == 0):
@@ -40,3 +43,7 @@ def verdict(fitted: Fitted, scores: Scores | None, weights: Weights) -> list[str
             f"so they only refreshed the tables. {_UNBIASED_ROWS}"
         )
     return sentences
+
+
+def _always(engine: str) -> str:
+    return f"always takes {engine}, unless its output is empty or untranslated"

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from selector.errors import DataError
 from selector.request import Request, from_fields
 from selector.text.clean import clean
 from selector.text.row import prepare
-from training.corpus.decisions import Decisions, join_key
+from training.corpus.decisions import Decisions
 from training.corpus.example import Corpus, Example, Translation
+from training.corpus.keys import text_key
 from training.corpus.origin import closest
 from training.readers import Record, Skipped, Wanted, read
 
@@ -23,9 +25,9 @@ def assemble(
     items = list(read(data, wanted))
     records = dict(_usable(items, notes))
     asking = (each for each in records.values() if logs and _asks_log(each, engines))
-    decisions = Decisions(logs, engines, {join_key(each.source) for each in asking})
+    decisions = Decisions(logs, engines, {text_key(each.source) for each in asking})
 
-    examples, translations, joined = [], [], 0
+    examples, unmatched, joined = [], [], 0
     for number, record in records.items():
         if _asks_log(record, engines) and (
             logged := decisions.behind(record.source, record.target)
@@ -39,15 +41,17 @@ def assemble(
             origin = _origin(record, engines, request)
             examples.append(_example(number, record, request, origin, record.propensity))
         else:
-            translations.append(_translation(record))
-    notes += _join_notes(joined, len(translations), decisions, bool(logs))
-    if translations and not examples:
-        why = (
-            "no source is in the log" if logs else "give --log, or name the columns with --engines"
-        )
+            unmatched.append(record)
+    notes += _join_notes(joined, unmatched, decisions, bool(logs))
+    if unmatched and not examples:
+        why = "give --log, or name the columns with --engines"
+        if logs:
+            why = "no source is in the log"
+        if decisions.other_engines:
+            why = "the log is about other engines, so name those with --engines"
         raise DataError(f"{data[0]} has translations but no output of {', '.join(engines)}; {why}")
     remembered = _usable(read(memory, replace(wanted, memory=True)), notes)
-    translations += (_translation(record) for _, record in remembered)
+    translations = _memory(chain(unmatched, (record for _, record in remembered)), examples)
     return Corpus(engines, examples, translations, len(items), notes)
 
 
@@ -96,16 +100,30 @@ def _example(
     return Example(number, request, row, reference, shown, chance, record.document)
 
 
-def _translation(record: Record) -> Translation:
-    return Translation(clean(record.source), clean(record.target))
+def _memory(records: Iterable[Record], examples: Sequence[Example]) -> list[Translation]:
+    """A text that an example has too gets its spelling, so that both are held out together."""
+    sources = {text_key(each.row.source): each.row.source for each in examples}
+    targets = {text_key(each.reference): each.reference for each in examples}
+    return [
+        Translation(
+            sources.get(text_key(each.source)) or clean(each.source),
+            targets.get(text_key(each.target)) or clean(each.target),
+        )
+        for each in records
+    ]
 
 
-def _join_notes(joined: int, unmatched: int, decisions: Decisions, logged: bool) -> Iterator[str]:
+def _join_notes(
+    joined: int, unmatched: Sequence[Record], decisions: Decisions, logged: bool
+) -> Iterator[str]:
     if logged:
-        yield f"Matched {joined:,} of {joined + unmatched:,} translations to the log."
+        yield f"Matched {joined:,} of {joined + len(unmatched):,} translations to the log."
     if unmatched:
         why = "their source is not in the log" if logged else "they lack some engine's output"
-        yield f"{unmatched:,} translations serve as memory only: {why}."
+        yield (
+            f"{len(unmatched):,} translations serve as memory only: {why} "
+            f"(first at {unmatched[0].where})."
+        )
     if decisions.other_engines:
         yield f"Left out {decisions.other_engines:,} log entries: they are about other engines."
     if decisions.unreadable:

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from selector.arrays import Bools, Ints
 from training.corpus.example import Example
+from training.corpus.keys import text_key
 
 BLOCKS = 5
 _TELLING = 30  # Characters. A shorter translation can recur by chance.
@@ -23,26 +25,26 @@ def assign_blocks(examples: Sequence[Example], counted: Bools, count: int = BLOC
     distinct = np.bincount(firsts, counted, len(firsts)) > 0
     groups: list[object] = [examples[first].document or first for first in firsts]
     blocks = _fill(groups, distinct, count)
-    if len(np.unique(blocks[counted])) < min(count, 3):
+    telling = counted & [each.is_open for each in examples]
+    if len(np.unique(blocks[telling])) < min(count, 3):
         logger.warning(
             "There are too few documents to keep each whole, so rows are split in order."
         )
-        blocks = _fill(list(firsts), distinct, count)
+        blocks = _fill(list(firsts), np.bincount(firsts, telling, len(firsts)) > 0, count)
     return blocks
 
 
 def _first_occurrences(examples: Sequence[Example]) -> list[int]:
+    """For each row, the first that shared sources or references link it to, in any steps."""
     by_source: dict[str, int] = {}
     by_reference: dict[str, int] = {}
-    firsts = []
+    linked = DisjointSet(range(len(examples)))
     for at, example in enumerate(examples):
-        source, reference = example.row.source.casefold(), example.reference
-        first = by_source.get(source, by_reference.get(reference, at))
-        by_source[source] = first
-        if len(reference) >= _TELLING:
-            by_reference.setdefault(reference, first)
-        firsts.append(first)
-    return firsts
+        linked.merge(at, by_source.setdefault(text_key(example.row.source), at))
+        if len(example.reference) >= _TELLING:
+            linked.merge(at, by_reference.setdefault(text_key(example.reference), at))
+    firsts: dict[int, int] = {}
+    return [firsts.setdefault(linked[at], at) for at in range(len(examples))]
 
 
 def _fill(groups: list[object], counted: Bools, count: int) -> Ints:

@@ -1,6 +1,6 @@
 """Refuses data that no model should be fitted to."""
 
-import numpy as np
+from statistics import fmean
 
 from selector.errors import DataError
 from training.corpus.example import Corpus
@@ -13,14 +13,17 @@ _SHIFTS = (-3, -2, -1, 1, 2, 3)
 
 
 def check_size(corpus: Corpus) -> None:
-    distinct = len(
-        {each.row.source for each in corpus.examples if len(set(each.row.candidates)) > 1}
+    sources = set()
+    for each in corpus.examples:
+        if each.is_open:
+            sources.add(each.row.source)
+        if len(sources) == FEWEST_ROWS:
+            return
+    raise DataError(
+        f"too little data: of {len(corpus.examples):,} rows, {len(sources)} have a source of their "
+        "own and two outputs that differ and are neither empty nor untranslated; "
+        f"training needs {FEWEST_ROWS}, and gains from thousands"
     )
-    if distinct < FEWEST_ROWS:
-        raise DataError(
-            f"too little data: of {len(corpus.examples):,} rows, {distinct} have a source of their "
-            f"own and outputs that differ; training needs {FEWEST_ROWS}, and gains from thousands"
-        )
 
 
 def check_alignment(corpus: Corpus) -> None:
@@ -33,7 +36,7 @@ def check_alignment(corpus: Corpus) -> None:
 
             def fit(shift: int, engine: int = engine, rows: range = rows) -> float:
                 pairs = ((examples[i].row, examples[i + shift].reference) for i in rows)
-                return np.mean([resemblance(row.candidates[engine], text) for row, text in pairs])
+                return fmean(resemblance(row.candidates[engine], text) for row, text in pairs)
 
             own = fit(0)
             if own < 0.2 and (shifts := [by for by in _SHIFTS if fit(by) > 2 * own + 0.1]):

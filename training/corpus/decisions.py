@@ -2,7 +2,7 @@
 
 import gzip
 import json
-import re
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +11,8 @@ from pathlib import Path
 from selector.errors import DataError
 from selector.log import FORMAT
 from selector.request import Request, from_mapping
-from selector.text.clean import clean
+from training.corpus.keys import text_key
 from training.corpus.origin import closest
-
-_TAG_OR_SPACE = re.compile(r"<[^<>]{1,300}>|\s")
 
 
 @dataclass(frozen=True)
@@ -24,13 +22,8 @@ class Decision:
     propensity: float | None
 
 
-def join_key(source: str) -> str:
-    """Translation tools change spacing and drop tags, and pipelines change case."""
-    return _TAG_OR_SPACE.sub("", clean(source)).casefold()
-
-
 class Decisions:
-    """The logged decisions about the sources `wanted`, which are `join_key`s."""
+    """The logged decisions about the sources `wanted`, which are `text_key`s."""
 
     def __init__(self, paths: Sequence[Path], engines: Sequence[str], wanted: Collection[str]):
         self.unreadable = self.other_engines = 0
@@ -38,11 +31,11 @@ class Decisions:
         self._by_source: dict[str, dict[str, Decision]] = defaultdict(dict)
         for path in paths:
             for decision in self._read(path, engines):
-                if (key := join_key(decision.request.source)) in wanted:
+                if (key := text_key(decision.request.source)) in wanted:
                     self._by_source[key][decision.request.candidates[decision.shown]] = decision
 
     def behind(self, source: str, post_edit: str) -> Decision | None:
-        if not (by_text := self._by_source.get(join_key(source))):
+        if not (by_text := self._by_source.get(text_key(source))):
             return None
         decisions = list(by_text.values())
         if len(decisions) == 1:
@@ -65,7 +58,7 @@ class Decisions:
                         yield decision
                     else:
                         self.other_engines += 1
-        except (OSError, EOFError) as error:
+        except (OSError, EOFError, zlib.error) as error:
             raise DataError(f"cannot read the log {path}: {error}") from error
         if bad > max(1, good):
             raise DataError(

@@ -1,8 +1,10 @@
 """The rows that training learns from."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
+from selector import rules
 from selector.request import Request
 from selector.text.row import Row
 
@@ -18,6 +20,12 @@ class Example:
     edited_from: int | None = None  # The engine behind a post-edit; None for a reference.
     propensity: float | None = None
     document: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the rules leave a choice between outputs that differ in more than spacing."""
+        usable, _ = rules.screen(self.row, self.request.candidates)
+        return len({"".join(text.split()) for text in compress(self.row.candidates, usable)}) > 1
 
 
 class Translation(NamedTuple):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-_PIECE = re.compile(r"\w+|\S")
+# Thai, Japanese and Chinese have no spaces, so each of their characters stands for a word.
+_PIECE = re.compile(r"[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+|\S")
 
 
 def closest(candidates: Sequence[str], post_edit: str) -> int:
@@ -19,7 +21,7 @@ def resemblance(first: str, second: str) -> float:
 
 def _phrases(text: str) -> set[str]:
     words = _PIECE.findall(text.lower())
-    return {*words, *map(" ".join, zip(words, words[1:], strict=False))}
+    return {*words, *map(" ".join, pairwise(words))}
 
 
 def _dice(first: set[str], second: set[str]) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sacrebleu.metrics import BLEU
+from sacrebleu import BLEU
 
 from selector.arrays import Floats
 from training.metrics.metric import Metric

@@ -1,7 +1,7 @@
 """chrF. Its counts, for each of six orders: the output's n-grams, the reference's, the matches."""
 
 import numpy as np
-from sacrebleu.metrics import CHRF
+from sacrebleu import CHRF
 
 from selector.arrays import Floats
 from training.metrics.metric import Metric

@@ -1,15 +1,16 @@
 """TER. Its counts: the edits, and the reference's length."""
 
 import numpy as np
-from sacrebleu.metrics import TER
+from sacrebleu import TER
 
 from selector.arrays import Floats
 from training.metrics.metric import Metric
 
 
 def ter(target_lang: str) -> Metric:
-    unspaced = target_lang in ("zh", "ja")
-    return Metric("TER", TER(normalized=unspaced, asian_support=unspaced), _formula, sign=-1)
+    # Unless normalised, TER splits at spaces alone, and so punishes tokenised output.
+    counter = TER(normalized=True, asian_support=target_lang in ("zh", "ja"))
+    return Metric("TER", counter, _formula, sign=-1)
 
 
 def _formula(sums: Floats) -> Floats:
