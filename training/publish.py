@@ -63,8 +63,7 @@ def publish(folder: Path, package: Package, previous: Manifest | None) -> None:
     try:
         for part, content in package.contents.items():
             _write(folder / package.manifest.files[part], content)
-        Model(folder, package.manifest)  # It must load and run before anyone depends on it.
-        _switch(folder, package.manifest, None if previous == package.manifest else previous)
+        _switch(folder, package.manifest, previous)
     except OSError as error:
         raise ModelError(
             f"cannot write the model to {folder} ({error.strerror}); "
@@ -84,7 +83,6 @@ def roll_back(folder: Path) -> Manifest:
         if not (folder / PREVIOUS).exists():
             raise ModelError(f"{folder} has no previous model to go back to")
         earlier = replace(read_manifest(folder / PREVIOUS), withdrawn=False)
-        Model(folder, earlier)
         current = in_place(folder)  # A damaged manifest is a good reason to roll back.
         try:
             _switch(folder, earlier, replace(current, withdrawn=True) if current else None)
@@ -94,9 +92,11 @@ def roll_back(folder: Path) -> Manifest:
 
 
 def _switch(folder: Path, current: Manifest, previous: Manifest | None) -> None:
-    # Both are written first, so that a full disk stops neither halfway.
+    # Both are written before either is replaced, so that a full disk stops neither halfway.
     draft = _draft(folder / NAME, current.to_json().encode())
-    if previous:
+    written = read_manifest(draft)
+    Model(folder, written)  # It must load and run before anyone depends on it.
+    if previous and previous != written:
         _draft(folder / PREVIOUS, previous.to_json().encode())
     draft.replace(folder / NAME)
     _finish_switch(folder)

@@ -78,6 +78,8 @@ class Settings:
         names = {engine.lower() for engine in self.engines}
         if not 2 <= len(self.engines) == len(names) <= _MOST_ENGINES:
             raise UsageError(f"--engines takes 2 to {_MOST_ENGINES} different names, such as a,b")
+        if not "".join(self.engines).isprintable():
+            raise UsageError(f"--engines takes printable names, not {self.engines}")
         if taken := names & (_COLUMNS | _ARGUMENTS):
             raise UsageError(f"an engine cannot be called {min(taken)!r}; rename its column")
         if unknown := set(self.features) - FAMILIES.keys():

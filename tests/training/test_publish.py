@@ -1,0 +1,188 @@
+"""Whatever stops a training, the folder keeps a whole model and the one before it."""
+
+import errno
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from selector import Selector
+from selector.errors import ModelError
+from selector.model.manifest import NAME, read_manifest
+from tests.training.made_up import contents, make_rows, save
+from training.export import Package
+from training.publish import PREVIOUS, in_place, locked, publish, roll_back
+from training.train import Job, train
+
+SETTINGS = {"source_lang": "sv", "target_lang": "en", "features": ("unknowns",), "sweeps": 2}
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    """Four different models, ready to publish."""
+    made = []
+    for seed in range(4):
+        folder = tmp_path_factory.mktemp("packages") / "model"
+        train(Job([save(folder.with_name("rows.tsv"), make_rows(55, seed))], folder), SETTINGS)
+        manifest = read_manifest(folder / NAME)
+        made.append(Package(manifest, {part: folder / f for part, f in manifest.files.items()}))
+    return made
+
+
+def put(folder, package):
+    with locked(folder):
+        publish(folder, package, in_place(folder))
+
+
+def state(folder, packages):
+    """Which package is in use, and which a rollback gives; both must load."""
+    manifests = [each.manifest for each in packages]
+    current = manifests.index(Selector.load(folder).manifest)
+    try:
+        roll_back(folder)
+    except ModelError:
+        return current, None
+    return current, manifests.index(Selector.load(folder).manifest)
+
+
+@pytest.fixture
+def at_each_step(monkeypatch):
+    """Run `action`, calling `interfere` before each step that changes the disk."""
+
+    def at_each_step(action, interfere):
+        def preceded(real):
+            return lambda *arguments, **named: (interfere(), real(*arguments, **named))[1]
+
+        with monkeypatch.context() as patch:
+            for owner, name in (os, "fsync"), (Path, "replace"), (Path, "unlink"):
+                patch.setattr(owner, name, preceded(getattr(owner, name)))
+            action()
+
+    return at_each_step
+
+
+@pytest.fixture
+def after_kills(at_each_step, model, tmp_path):
+    """The folders that a kill at each step of `action` would leave."""
+
+    def after_kills(action):
+        copies = []
+
+        def copy():
+            copies.append(shutil.copytree(model, tmp_path / f"killed-{len(copies)}"))
+
+        at_each_step(action, copy)
+        return [*copies, model]
+
+    return after_kills
+
+
+@pytest.mark.parametrize(("earlier", "states"), [(1, {(0, None), (1, 0)}), (2, {(1, 0), (2, 1)})])
+def test_a_kill_leaves_all_as_before_or_all_as_after(after_kills, model, packages, earlier, states):
+    for package in packages[:earlier]:
+        put(model, package)
+    folders = after_kills(lambda: put(model, packages[earlier]))
+    assert {state(folder, packages) for folder in folders} == states
+
+
+def test_so_does_a_kill_during_a_rollback(after_kills, model, packages):
+    put(model, packages[0])
+    put(model, packages[1])
+    folders = after_kills(lambda: roll_back(model))
+    assert {state(folder, packages) for folder in folders} == {(1, 0), (0, 1)}
+
+
+def test_the_next_training_clears_up_after_a_kill(after_kills, model, packages):
+    put(model, packages[0])
+    put(model, packages[1])
+    for folder in after_kills(lambda: put(model, packages[2])):
+        before = in_place(folder)
+        put(folder, packages[3])
+        wanted = {NAME, PREVIOUS, *before.files.values(), *packages[3].manifest.files.values()}
+        assert contents(folder).keys() == wanted
+
+
+@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+def test_a_full_disk_or_ctrl_c_at_any_step_leaves_no_half(
+    at_each_step, model, tmp_path, packages, failure
+):
+    put(model, packages[0])
+    put(model, packages[1])
+    states, said = set(), set()
+    for failing in count():
+        folder, steps = shutil.copytree(model, tmp_path / f"try-{failing}"), count()
+
+        def fail(steps=steps, failing=failing):
+            if next(steps) == failing:
+                raise failure
+
+        try:
+            at_each_step(lambda folder=folder: put(folder, packages[2]), fail)
+        except (ModelError, KeyboardInterrupt) as error:
+            said.add("No space left" in str(error))
+        if next(steps) <= failing:
+            break
+        if in_place(folder) == packages[1].manifest:
+            assert contents(folder) == contents(model)
+        states.add(state(folder, packages))
+    assert states == {(1, 0), (2, 1)}
+    assert said == {isinstance(failure, OSError)}
+
+
+def test_a_reader_that_began_before_a_publication_gets_the_whole_old_model(model, packages):
+    put(model, packages[0])
+    put(model, packages[1])
+    begun = read_manifest(model / NAME)
+    put(model, packages[2])
+    assert Selector(model, begun).manifest == packages[1].manifest
+
+
+def test_a_model_that_does_not_run_is_not_published(model, packages):
+    put(model, packages[0])
+    before, new = contents(model), packages[1]
+    with pytest.raises(ModelError):
+        put(model, replace(new, manifest=replace(new.manifest, ranking=["smt"])))
+    assert contents(model) == before
+
+
+def test_the_users_own_files_are_left_alone(model, packages):
+    put(model, packages[0])
+    (model / "notes.draft").write_text("mine")
+    put(model, packages[1])
+    assert (model / "notes.draft").read_text() == "mine"
+
+
+def test_a_rollback_mends_a_damaged_manifest_and_refuses_a_damaged_model(model, packages):
+    put(model, packages[0])
+    put(model, packages[1])
+    (model / NAME).write_text("{")
+    assert roll_back(model) == Selector.load(model).manifest == packages[0].manifest
+
+    put(model, packages[2])
+    (model / packages[0].manifest.files["seen.npy"]).write_bytes(b"cut")
+    assert state(model, packages) == (2, None)
+
+
+def test_of_two_trainings_at_once_the_second_waits_and_finds_nothing_to_do(model, tmp_path):
+    job = Job([save(tmp_path / "rows.tsv", make_rows(55))], model)
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(train, [job] * 2, [SETTINGS] * 2))
+    assert sorted("up to date" in each.sentences[0] for each in outcomes) == [False, True]
+    assert Selector.load(model).manifest.stages
+
+
+def test_a_killed_process_does_not_keep_the_lock(model, packages):
+    put(model, packages[0])
+    hold = "import sys, filelock; (k := filelock.FileLock(sys.argv[1])).acquire(); print(); input()"
+    command = [sys.executable, "-u", "-c", hold, model / ".lock"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        holder.kill()
+    put(model, packages[1])
+    assert state(model, packages) == (1, 0)
