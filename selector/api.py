@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from selector import explore, log, rules
+from selector import explore, rules
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.errors import DataError, UsageError
+from selector.log import append, entries
 from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.model.model import Model, Verdict
 from selector.model.parts import BUNDLED
@@ -15,7 +16,7 @@ from selector.notices import UnknownsWatch, say_once
 from selector.request import Request, Unknowns, from_fields, from_row
 from selector.text.batch import MOST_ROWS
 from selector.text.marks import remove_marks
-from selector.text.row import prepare
+from selector.text.row import Row, prepare
 
 Location = str | os.PathLike[str]
 
@@ -41,6 +42,8 @@ class Selector:
         self._strip_marks, self._log, self._explore = strip_marks, log, explore
         self._explain = explain
         self._watch = UnknownsWatch(manifest)
+        if log:
+            append(log)
 
     @classmethod
     def load(
@@ -77,7 +80,8 @@ class Selector:
                     f"got {len(candidates)} in order, and {', '.join(named)} by name"
                 )
             candidates += tuple(named[engine] for engine in rest)
-        return self.answer([from_fields((source, *candidates), self.engines, unknowns)])[0]
+        request = from_fields((source, *candidates), self.engines, unknowns)
+        return self._logged(request, self.answer([request])[0])
 
     def choose_many(self, rows: Iterable[Sequence[str] | Mapping[str, Any]]) -> Iterator[Choice]:
         """Choose for each row, lazily and in order.
@@ -96,16 +100,16 @@ class Selector:
                 except DataError as error:
                     raise DataError(f"row {number}: {error}") from None
             except Exception as end:
-                yield from self.answer(waiting)
+                yield from map(self._logged, waiting, self.answer(waiting))
                 if isinstance(end, StopIteration):
                     return
                 raise
             if len(waiting) == size:
-                yield from self.answer(waiting)
+                yield from map(self._logged, waiting, self.answer(waiting))
                 waiting, size = [], min(2 * size, MOST_ROWS)
 
     def answer(self, requests: Sequence[Request]) -> list[Choice]:
-        """Choose for rows that are already checked. Every interface ends here."""
+        """Choose for rows that are already checked, without logging. Every interface ends here."""
         say_once(self.manifest.notice)
         rows = [prepare(*request) for request in requests]
         self._watch.see(rows)
@@ -116,20 +120,25 @@ class Selector:
                 [rows[at] for at in open_rows], [screened[at][0] for at in open_rows], self._explain
             )
         )
-        choices = [
+        return [
             self._choice(request, usable.index(True), 1.0, rule)
             if rule
-            else self._follow(request, next(verdicts), usable)
-            for request, (usable, rule) in zip(requests, screened, strict=True)
+            else self._follow(request, row, next(verdicts), usable)
+            for request, row, (usable, rule) in zip(requests, rows, screened, strict=True)
         ]
-        if self._log:
-            log.append(self._log, self.manifest, requests, choices)
-        return choices
 
-    def _follow(self, request: Request, verdict: Verdict, usable: Sequence[bool]) -> Choice:
+    def _logged(self, request: Request, choice: Choice) -> Choice:
+        """Log a choice as it is handed over, so that one that was only read ahead never is."""
+        if self._log:
+            append(self._log, entries(self.manifest, [(request, choice)]))
+        return choice
+
+    def _follow(
+        self, request: Request, row: Row, verdict: Verdict, usable: Sequence[bool]
+    ) -> Choice:
         shown, propensity = verdict.engine, 1.0
         if self._explore:
-            shown, propensity = explore.draw(request.source, shown, usable, self._explore)
+            shown, propensity = explore.draw(row.source, shown, usable, self._explore)
         reason, why = MODEL if self.manifest.stages else BEST_ENGINE, verdict.explanation
         if shown != verdict.engine:
             reason, why = EXPLORE, ()

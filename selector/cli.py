@@ -3,10 +3,12 @@
 import argparse
 import logging
 import os
+import select
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from selector import __version__
+from selector import __version__, log
 from selector.api import Selector
 from selector.errors import DataError, SelectorError, UsageError
 from selector.model.summary import describe
@@ -40,18 +42,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(args: argparse.Namespace) -> int:
     selector = Selector.load(
-        args.model,
-        strip_marks=args.strip_marks,
-        log=args.log,
-        explore=args.explore,
-        explain=args.explain,
+        args.model, strip_marks=args.strip_marks, explore=args.explore, explain=args.explain
     )
     if args.info:
         _write(f"{describe(selector.manifest)}\n".encode())
         return 0
+    if args.log:
+        log.append(args.log)
     status = 0
-    for output, errors in _answers(selector, args):
+    for output, errors, entries in _answers(selector, args):
         _write(output)
+        if entries:
+            log.append(args.log, entries)
         for error in errors:
             print(f"selector: {error}", file=sys.stderr)
             status = BAD_DATA
@@ -64,13 +66,13 @@ def _answers(selector: Selector, args: argparse.Namespace) -> Iterator[Answer]:
     lists = dict(args.unknowns)
     row_format = _format(selector.engines, args)
     waiting = chunks([*(args.files or ["-"]), *lists.values()], args.header, args.keep_going)
-    say_once(selector.manifest.notice)  # Before any fork, or each worker would say it.
+    say_once(selector.manifest.notice)  # At once, not when the first row comes.
     if args.header and (first := next(waiting, None)):
         try:
             row_format = row_format.headed(first.columns[0][0])
         except DataError as error:
             raise DataError(f"line 1: {error}") from None
-    answerer = Answerer(selector, row_format, args.keep_going)
+    answerer = Answerer(selector, row_format, args.keep_going, bool(args.log))
     if args.jobs == 1:
         return map(answerer, waiting)
     from selector.pipe.jobs import in_parallel  # Slow to import.
@@ -79,7 +81,7 @@ def _answers(selector: Selector, args: argparse.Namespace) -> Iterator[Answer]:
 
 
 def _format(engines: tuple[str, ...], args: argparse.Namespace) -> Format:
-    aligned, listed = len(args.files) > 1, tuple(dict(args.unknowns))
+    aligned, listed = len(args.files) > 1, tuple(engine for engine, _ in args.unknowns)
     if aligned and len(args.files) != len(engines) + 1:
         raise UsageError(
             f"expected one file of rows, or one each for source, {', '.join(engines)}; "
@@ -91,6 +93,10 @@ def _format(engines: tuple[str, ...], args: argparse.Namespace) -> Format:
         raise UsageError("--header is for TSV; JSON Lines names its fields itself")
     if strangers := set(listed) - set(engines):
         raise UsageError(f"--unknowns {min(strangers)}: the engines are {', '.join(engines)}")
+    if len(set(listed)) < len(listed):
+        raise UsageError("--unknowns takes one file for each engine")
+    if [*(args.files or ["-"]), *(path for _, path in args.unknowns)].count("-") > 1:
+        raise UsageError("only one input can be standard input")
     return Format(engines, "aligned" if aligned else args.input, args.output, args.explain, listed)
 
 
@@ -98,7 +104,10 @@ def _write(data: bytes) -> None:
     """Unbuffered, so that a caller who waits gets its answer and nothing is left to flush."""
     view = memoryview(data)
     while view:
-        view = view[os.write(1, view) :]
+        try:
+            view = view[os.write(1, view) :]
+        except BlockingIOError:  # Node and ssh can leave a pipe non-blocking.
+            select.select([], [1], [])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -125,7 +134,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--strip-marks", action="store_true", help="remove unknown-word marks from the output")
     add("--keep-going", action="store_true", help="write an empty line for a bad row and go on")
     add("--jobs", type=_cores, default=1, metavar="N", help="use N cores; order is kept")
-    add("--log", metavar="FILE", help="append each decision to FILE")
+    add("--log", type=Path, metavar="FILE", help="append each decision to FILE")
     add("--explore", type=float, default=0.0, metavar="RATE", help="show another engine this often")
     add("--info", action="store_true", help="describe the model")
     add("--version", action="version", version=f"selector {__version__}")

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,12 +14,10 @@ from selector.request import Request
 FORMAT = 1
 
 
-def append(
-    path: Path, manifest: Manifest, requests: Sequence[Request], choices: Sequence[Choice]
-) -> None:
-    """Append in one write, which the system keeps whole. Reopening lets a log be rotated."""
+def entries(manifest: Manifest, decisions: Iterable[tuple[Request, Choice]]) -> bytes:
+    """A line for each decision."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    entries = (
+    records = (
         {
             "format": FORMAT,
             "time": now,
@@ -35,13 +33,20 @@ def append(
             "propensity": choice.propensity,
             "reason": choice.reason,
         }
-        for request, choice in zip(requests, choices, strict=True)
+        for request, choice in decisions
     )
-    text = "".join(json.dumps(entry, ensure_ascii=False) + "\n" for entry in entries)
-    data = text.encode(errors="backslashreplace")
+    text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    return text.encode(errors="backslashreplace")
+
+
+def append(path: Path, data: bytes = b"") -> None:
+    """Append in one write, which the system keeps whole. Reopening lets a log be rotated.
+
+    With no data, it only makes sure that the log can be written.
+    """
     try:
         with open(path, "a+b", buffering=0, opener=_private) as file:
-            if data and file.tell():
+            if file.tell() and data:
                 file.seek(-1, os.SEEK_END)
                 if file.read(1) != b"\n":  # A killed writer left half a line.
                     data = b"\n" + data
@@ -50,7 +55,7 @@ def append(
     except OSError as error:
         raise DataError(
             f"cannot append to the log {path} ({error.strerror}); "
-            "check that its folder exists and has room"
+            "name a plain file in a folder that exists and has room"
         ) from error
 
 

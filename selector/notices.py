@@ -14,12 +14,12 @@ _FIX = {
 }
 
 logger = logging.getLogger("selector")
-_said: set[str] = set()
+_said: dict[str, object] = {}
 
 
 def say_once(message: str) -> None:
-    if message and message not in _said:
-        _said.add(message)
+    claim = object()  # Of several threads, only one gets its own back.
+    if message and _said.setdefault(message, claim) is claim:
         logger.warning(message)
 
 
@@ -36,8 +36,9 @@ class UnknownsWatch:
             self._rows_without[engine] += len(rows)
             if any(row.unknowns[at] is not None for row in rows):
                 self._awaited.pop(engine, None)
-            elif self._rows_without[engine] >= _PATIENCE[kind] and self._awaited.pop(engine, None):
-                logger.warning(
+            elif self._rows_without[engine] >= _PATIENCE[kind]:
+                self._awaited.pop(engine, None)
+                say_once(
                     f"this model was trained with {kind} of {engine}'s unknown words and is given "
                     f"none, so it counts copied words instead; {_FIX[kind].format(engine=engine)}"
                 )

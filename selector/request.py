@@ -1,6 +1,6 @@
 """A row as a caller gives it, checked against the model's engines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from selector.errors import DataError
@@ -22,17 +22,21 @@ def from_row(row: Sequence[str] | Mapping[str, Any], engines: Sequence[str]) -> 
         return from_fields(row, engines)
     if isinstance(row, Mapping):
         return from_mapping(row, engines)
-    if isinstance(row, str | bytes) or not hasattr(row, "__iter__"):
+    if isinstance(row, str | bytes | set) or not hasattr(row, "__iter__"):
         raise DataError(f"expected a sequence or mapping of {_expected(engines)}; got {row!r:.40}")
     return from_fields(tuple(row), engines)
 
 
-def from_mapping(row: Mapping[str, Any], engines: Sequence[str]) -> Request:
+def from_mapping(
+    row: Mapping[str, Any], engines: Sequence[str], unknowns: Unknowns | None = None
+) -> Request:
+    """From named fields. An engine's list in `unknowns` replaces the one that the row has."""
     if missing := [name for name in ("source", *engines) if name not in row]:
         raise DataError(f"no field {missing[0]!r}; expected {_expected(engines)}")
     listed = {name: row[key] for name in engines if (key := f"{name}_unknowns") in row}
     if isinstance(by_engine := row.get("unknowns"), Mapping):
         listed |= by_engine
+    listed |= unknowns or {}
     # An engine that failed is often stored as null.
     candidates = ["" if row[name] is None else row[name] for name in engines]
     return from_fields([row["source"], *candidates], engines, listed)
@@ -51,6 +55,10 @@ def from_fields(
             raise _refusal(("source", *engines)[at], text)
     if not unknowns:
         return Request(fields[0], fields[1:])
+    if not isinstance(unknowns, Mapping):
+        raise DataError(
+            f"expected unknown words by engine, as {{{engines[-1]!r}: [...]}}; got {unknowns!r:.40}"
+        )
     if strangers := unknowns.keys() - engines:
         raise DataError(f"unknown words for {min(strangers)!r}, which is not in {list(engines)}")
     return Request(fields[0], fields[1:], [_words(name, unknowns.get(name)) for name in engines])
@@ -59,7 +67,7 @@ def from_fields(
 def _words(engine: str, given: object) -> list[str] | None:
     if given is None or isinstance(given, str):
         return None if given is None else given.split()
-    if isinstance(given, list | tuple | set) and all(isinstance(word, str) for word in given):
+    if isinstance(given, Collection) and all(isinstance(word, str) for word in given):
         return list(given)
     raise DataError(f"expected a list of {engine}'s unknown words but got {given!r:.40}")
 

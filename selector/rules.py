@@ -1,12 +1,15 @@
 """What needs no model: empty, untranslated and equal candidates."""
 
+import unicodedata
 from collections.abc import Sequence
 
+from selector.text.clean import clean
 from selector.text.row import Row
 
 EMPTY, UNTRANSLATED, EQUAL = "rule:empty", "rule:untranslated", "rule:equal"
-_FULL_STOPS = tuple(".!?。！？")
-_PUNCTUATION = ".,;:!?\"'()“”„«»。！？"
+_FULL_STOPS = tuple(".!?।؟。！？")
+_UNSPACED_STOPS = tuple("。！？")
+_PUNCTUATION = ".,;:!?\"'()“”„«»।؟،。！？"
 
 
 def screen(row: Row, candidates: Sequence[str]) -> tuple[list[bool], str | None]:
@@ -16,7 +19,7 @@ def screen(row: Row, candidates: Sequence[str]) -> tuple[list[bool], str | None]
     """
     usable, rule = [True] * len(candidates), None
     faults = (
-        (EQUAL, [candidates.index(text) < at for at, text in enumerate(candidates)]),
+        (EQUAL, _repeats(row, candidates)),
         (EMPTY, [not text for text in row.candidates]),
         (UNTRANSLATED, [_is_untranslated(text, row.source) for text in row.candidates]),
     )
@@ -26,6 +29,14 @@ def screen(row: Row, candidates: Sequence[str]) -> tuple[list[bool], str | None]
             if any(left) and left != usable:
                 usable, rule = left, name
     return usable, rule if sum(usable) == 1 else None
+
+
+def _repeats(row: Row, candidates: Sequence[str]) -> list[bool]:
+    """Which candidates equal an earlier one. Form does not tell them apart, but a mark does."""
+    if len(set(row.candidates)) == len(candidates):
+        return [False] * len(candidates)
+    texts = list(map(clean, candidates))
+    return [texts.index(text) < at for at, text in enumerate(texts)]
 
 
 def _is_untranslated(candidate: str, source: str) -> bool:
@@ -39,8 +50,13 @@ def _is_untranslated(candidate: str, source: str) -> bool:
 def _is_sentence(source: str) -> bool:
     """Names, titles, codes and numbers have few plain words in lower case, and no full stop."""
     words = [word for each in source.split() if (word := each.strip(_PUNCTUATION))]
-    plain = sum(word.isalpha() and not word[0].isupper() for word in words)
+    plain = sum(_is_plain(word) for word in words)
     if source.rstrip("\"'”») ").endswith(_FULL_STOPS):
-        unspaced = source.endswith(_FULL_STOPS[3:])
+        unspaced = source.endswith(_UNSPACED_STOPS)
         return unspaced or (len(words) >= 3 and plain >= max(1, len(words) / 3))
     return plain >= max(4, len(words) / 2)
+
+
+def _is_plain(word: str) -> bool:
+    """Letters, or the vowel signs of Indic scripts, and no capital first."""
+    return not word[0].isupper() and all(unicodedata.category(char)[0] in "LM" for char in word)

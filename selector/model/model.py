@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selector.errors import SelectorError
+from selector.errors import ModelError, SelectorError
 from selector.model import evidence, parts, ranking
 from selector.model.manifest import NAME, Manifest, damaged
 from selector.model.stage import Stage
@@ -32,6 +32,11 @@ class Model:
             self._check()
         except SelectorError:
             raise
+        except OSError as error:
+            raise ModelError(
+                f"cannot read {error.filename or folder} ({error.strerror or error}); "
+                "check its permissions, or copy the model again"
+            ) from error
         except Exception as error:  # A foreign folder can fail in any library's own way.
             raise damaged(folder / NAME, f"{type(error).__name__}: {error}") from error
 
@@ -74,10 +79,6 @@ class Model:
     def _check(self) -> None:
         """Run one row, so that a model that does not fit this code fails now and not in use."""
         engines = self.manifest.engines
-        if len(engines) < 2 or not len(engines) == len(self._ranking) == len(
-            self.manifest.win_rates
-        ):
-            raise ValueError("its lists of engines do not agree")
         probe = Row("a", tuple(map(str, range(len(engines)))), (None,) * len(engines))
         batch = tokenize([probe], self._tokenizers)
         for stage in self._stages:
@@ -86,5 +87,6 @@ class Model:
                 spec.evidence_features and spec.evidence_features != evidence.input_names(columns)
             ):
                 raise ValueError("its features are not those that this version computes")
-            if not np.isfinite(stage.judge(batch, np.ones((1, len(engines)), bool)).lead).all():
+            judged = stage.judge(batch, np.ones((1, len(engines)), bool))
+            if not np.isfinite([judged.lead, judged.confidence]).all():
                 raise ValueError("it gives scores that are not numbers")

@@ -2,38 +2,38 @@
 
 import hashlib
 from collections.abc import Mapping
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
 from selector.features.matches import Memory
 from selector.model.graph import Graph
-from selector.model.manifest import NAME, damaged
+from selector.model.manifest import NAME, check_inside, damaged
 from selector.model.table import Table
 from selector.syntax import Annotator
 
 # The wheel has the bundled models inside the package, a checkout beside it.
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).resolve().parents[1]  # Some installers link each file from a cache.
 BUNDLED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
 
 Arrays = Mapping[str, Any]
 
 
-def file_name(part: str, content: BinaryIO) -> str:
+def file_name(part: str, content: BufferedIOBase) -> str:
     """The file for a part such as `language.npz`. Two models can then share a folder."""
     stem, _, suffix = part.rpartition(".")
-    return f"{stem}-{hashlib.file_digest(content, 'sha256').hexdigest()[:16]}.{suffix}"  # type: ignore[arg-type]
+    return f"{stem}-{hashlib.file_digest(content, 'sha256').hexdigest()[:16]}.{suffix}"
 
 
 def locate(folder: Path, files: Mapping[str, str]) -> dict[str, Path]:
     """The path of each part, once it is known to be whole and inside the folder."""
     paths = {part: folder / name for part, name in files.items()}
     for part, path in paths.items():
-        if path.resolve().parent != folder.resolve():
-            raise damaged(folder / NAME, f"{files[part]} is outside the model's folder")
-        if not path.is_file():
-            raise damaged(path, "it is missing")
+        if files[part] != path.name:
+            raise damaged(folder / NAME, f"{files[part]!r} is not a file in the model's folder")
+        check_inside(path, folder)
         with path.open("rb") as file:
             if file_name(part, file) != path.name:
                 raise damaged(path, "it is cut off or changed")

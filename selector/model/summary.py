@@ -1,6 +1,8 @@
 """A manifest in words."""
 
-from selector.model.manifest import Manifest
+from pathlib import Path
+
+from selector.model.manifest import NAME, Manifest, damaged
 
 
 def describe(manifest: Manifest) -> str:
@@ -15,11 +17,14 @@ def describe(manifest: Manifest) -> str:
         "gain": "not measured, for want of unbiased rows",
     }
     if found := manifest.measured:
-        facts["gain"] = (
-            "{gain:+.2f} {metric} over {best_engine} (95% interval {low:+.2f} to {high:+.2f}), "
-            "by cross-validation on {rows:,} rows".format_map(found)
-        )
-        facts["signature"] = found["signature"]
+        try:
+            facts["gain"] = (
+                "{gain:+.2f} {metric} over {best_engine} (95% interval {low:+.2f} to {high:+.2f}), "
+                "by cross-validation on {rows:,} rows".format_map(found)
+            )
+            facts["signature"] = found["signature"]
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(Path(NAME), f"'measured' is incomplete: {error}") from error
     if manifest.unknowns:
         given = (f"{kind} from {engine}" for engine, kind in manifest.unknowns.items())
         facts["unknowns"] = ", ".join(given)

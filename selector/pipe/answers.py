@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from selector import log
 from selector.api import Selector
 from selector.errors import DataError
-from selector.pipe.formats import Format
+from selector.pipe.formats import Format, line_end_hint
 from selector.pipe.lines import Chunk
 
 
 class Answer(NamedTuple):
     output: bytes  # Whole lines. Without `keep_going`, those before the first bad row.
     errors: list[str]
+    entries: bytes  # For the log, once `output` is written.
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Answerer:
     selector: Selector
     format: Format
     keep_going: bool = False
+    logged: bool = False
 
     def __call__(self, chunk: Chunk) -> Answer:
         rows, errors = {}, {}
@@ -27,20 +30,25 @@ class Answerer:
                 if row := self.format.read(lines):
                     rows[at] = row
             except DataError as error:
-                errors[at] = error
+                errors[at] = f"{error}{line_end_hint(lines[0])}"
                 if not self.keep_going:
                     break
 
         output = [b""] * len(chunk.columns[0])
         choices = self.selector.answer([request for request, _ in rows.values()])
-        for (at, row), choice in zip(rows.items(), choices, strict=True):
+        written = []
+        for (at, (request, fields)), choice in zip(rows.items(), choices, strict=True):
             try:
-                output[at] = self.format.write(choice, *row)
+                output[at] = self.format.write(choice, request, fields)
+                written.append((request, choice))
             except DataError as error:
-                errors[at] = error
+                errors[at] = str(error)
+                if not self.keep_going:
+                    break
 
         bad = sorted(errors)
         if bad and not self.keep_going:
             output, bad = output[: bad[0]], bad[:1]
         messages = [f"line {chunk.number + at}: {errors[at]}" for at in bad]
-        return Answer(b"\n".join([*output, b""]), messages)
+        entries = log.entries(self.selector.manifest, written) if self.logged else b""
+        return Answer(b"\n".join([*output, b""]), messages, entries)

@@ -31,9 +31,11 @@ class Format:
         for name in known:
             if header.count(name) > 1 or (name not in header and not name.endswith("_unknowns")):
                 raise DataError(
-                    f"expected a header with one {name!r} column, separated by tabs; "
-                    f"got {given!r:.200}"
+                    f"expected a header with one {name!r} column, tabs between the names and no "
+                    f"quotes; got {given!r:.200}{line_end_hint(line)}"
                 )
+        if self.output == "jsonl" and (twice := [n for n in header if n and header.count(n) > 1]):
+            raise DataError(f"JSON has no room for two {twice[0]!r} columns; rename one")
         return replace(self, header=header)
 
     def read(self, lines: Sequence[bytes]) -> tuple[Request, Fields | None] | None:
@@ -56,8 +58,7 @@ class Format:
             fields = dict(zip(self.header, values, strict=True))
         else:
             return from_fields(texts[0].split("\t"), self.engines, unknowns), None
-        row = {**fields, "unknowns": unknowns} if unknowns else fields
-        return from_mapping(row, self.engines), fields
+        return from_mapping(fields, self.engines, unknowns), fields
 
     def write(self, choice: Choice, request: Request, fields: Fields | None) -> bytes:
         if self.output == "jsonl":
@@ -90,6 +91,11 @@ class Format:
                 kept = f"input_{kept}"
             fields = {**fields, kept: fields[name]}
         return json.dumps(fields | answer, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def line_end_hint(line: bytes) -> str:
+    """What to add to the error about a line that may be many, ended as on an old Mac."""
+    return "; only a line feed ends a row, not a carriage return" if b"\r" in line[:-1] else ""
 
 
 def _decode(line: bytes) -> str:

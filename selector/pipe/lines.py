@@ -87,7 +87,7 @@ class Input:
 
 
 def chunks(paths: Sequence[str], header: bool = False, keep_going: bool = False) -> Iterator[Chunk]:
-    """Lines of all the inputs side by side. With `header`, the first input's first line is alone."""
+    """The inputs' lines side by side. With `header`, the first input's first line is alone."""
     with ExitStack() as stack:
         inputs = [stack.enter_context(closing(Input(path))) for path in paths]
         number = 1

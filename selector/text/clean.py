@@ -15,6 +15,8 @@ _SPLIT_ELISION = re.compile(
     r"(?<![\w'])([cdjlmnst]|\w{0,6}qu|aujourd|un|(?:d[ae]|ne|su|a)ll)' (?=\w)", re.IGNORECASE
 )
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\ufeff\ud800-\udfff]")
+_LONGEST_RUN = 500  # Characters. Composing is quadratic in the length of a run of accents.
+_RUN = re.compile(rf"[^ ]{{1,{_LONGEST_RUN}}}")
 
 
 def clean(text: str) -> str:
@@ -29,4 +31,11 @@ def clean(text: str) -> str:
         text = _SPLIT_CLITIC.sub("", text)
     if "' " in text:
         text = _SPLIT_ELISION.sub(r"\1'", text)
-    return unicodedata.normalize("NFC", text).strip()
+    return compose(text).strip()
+
+
+def compose(text: str) -> str:
+    """Unicode's NFC, in linear time."""
+    if len(text) <= _LONGEST_RUN or unicodedata.is_normalized("NFC", text):
+        return unicodedata.normalize("NFC", text)
+    return _RUN.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)

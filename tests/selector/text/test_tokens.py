@@ -1,0 +1,98 @@
+"""The tokeniser against sacremoses, and the array code against plain loops."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacremoses import MosesTokenizer
+
+from selector.text.batch import MOST_ROWS, STEM, spans, tokenize
+from selector.text.clean import clean
+from selector.text.row import Row, prepare
+from selector.text.tokens import END, ORDERS, Tokenizer, form_hash, pair_hash, unpack
+
+ENGLISH = Tokenizer("en")
+sentences = st.lists(st.sampled_from(["a", "in", "the", "course", "Courses"]), max_size=7).map(
+    " ".join
+)
+
+
+@pytest.mark.parametrize(("lang", "column"), [("sv", 0), ("en", 2)])
+def test_tokens_are_those_of_sacremoses(rows, lang, column):
+    ours, theirs = Tokenizer(lang), MosesTokenizer(lang)
+    extra = ['Mr. Lee said: "It\'s 3.5% (or $1,000)", e.g. A/B!', "Really... The U.S. Navy?"]
+    for text in [*(row[column] for row in rows), *extra]:
+        assert ours.words(text) == theirs.tokenize(text, escape=False)
+
+
+@given(st.text())
+def test_tokens_hold_all_of_the_text(text):
+    cleaned = clean(text)
+    assert "".join(ENGLISH.words(cleaned)) == "".join(cleaned.split())
+
+
+def ngram_hash(words):
+    value = np.array([form_hash(words[0])], np.uint32)
+    for word in words[1:]:
+        value = pair_hash(value, np.array([form_hash(word)], np.uint32))
+    return int(value[0])
+
+
+def ngrams_ending_at_each_token(text, order):
+    """None where the n-gram would start before the segment's opening boundary."""
+    padded = ["\0", *text.split(), "\0"]
+    return [
+        tuple(padded[end - order : end + 1]) if end >= order else None
+        for end in range(1, len(padded))
+    ]
+
+
+@given(st.lists(sentences, min_size=1, max_size=4))
+def test_ngrams_and_places_equal_a_plain_loop(texts):
+    tokens, lengths = unpack(ENGLISH.pack(texts)), [len(text.split()) for text in texts]
+    places = [(segment, at) for segment, size in enumerate(lengths) for at in range(size + 1)]
+    assert list(zip(tokens.segment, tokens.position, strict=True)) == places
+    assert tokens.lengths.tolist() == lengths
+    for order in range(ORDERS):
+        grams = [gram for text in texts for gram in ngrams_ending_at_each_token(text, order)]
+        assert tokens.grams[order].tolist() == [ngram_hash(gram) if gram else 0 for gram in grams]
+
+
+def units(text, level):
+    if level == STEM:
+        return [word.lower()[:5] for word in [*text.split(), "\0"]]
+    return ngrams_ending_at_each_token(text, level)
+
+
+@given(st.lists(st.tuples(*[sentences] * 4), min_size=1, max_size=3))
+def test_shares_equal_a_plain_loop(texts):
+    batch = tokenize([prepare(source, rest) for source, *rest in texts], (ENGLISH, ENGLISH))
+    for at, (row, side) in enumerate(zip(batch.row, batch.side, strict=True)):
+        for level in range(ORDERS + 1):
+            if unit := units(texts[row][side], level)[batch.tokens.position[at]]:
+                counts = [Counter(units(text, level))[unit] for text in texts[row]]
+                assert batch.copies[level, at] == counts[side]
+                expected = [min(1, count / counts[side]) for count in counts]
+                assert np.abs(batch.shares[:, level, at] - expected).max() < 1e-6
+
+    is_word = 1 - batch.tokens.traits[END]
+    lengths = [[len(text.split()) for text in row] for row in texts]
+    assert batch.sum_sources(is_word[: batch.first]).tolist() == [own[0] for own in lengths]
+    assert batch.sum_candidates(is_word[batch.first :]).tolist() == [own[1:] for own in lengths]
+
+
+@pytest.mark.xfail(reason="a stem's seed of 1 only flips a bit of its first letter", strict=True)
+@pytest.mark.parametrize(("source", "candidate"), [("2", "3"), ("bat", "cat")])
+def test_a_stem_is_not_taken_for_another_word(source, candidate):
+    batch = tokenize([prepare(source, [candidate, source])], (ENGLISH, ENGLISH))
+    assert batch.shares[1:, STEM, 0].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("size", [0, 100, 50_000])
+def test_spans_cover_every_row_once(size):
+    rows = [Row("a" * size, ("", ""), (None, None))] * 600
+    pieces = [range(600)[span] for span in spans(rows)]
+    assert [at for piece in pieces for at in piece] == list(range(600))
+    assert max(map(len, pieces)) <= MOST_ROWS
