@@ -83,7 +83,8 @@ def check_inside(path: Path, folder: Path) -> None:
 
 
 def _checked(manifest: Manifest) -> Manifest:
-    for record in (*manifest.stages, manifest):
+    records: list[StageSpec | Manifest] = [*manifest.stages, manifest]
+    for record in records:
         for field in dataclasses.fields(record):
             if not _is(getattr(record, field.name), field.type):
                 raise ValueError(f"{field.name!r} is of the wrong type")
