@@ -106,7 +106,10 @@ def main() -> None:
     for family in FAMILIES:
         parser.add_argument(f"--{family}", metavar="MODEL")
     args = parser.parse_args()
-    names = [getattr(args, each) or default_model(each, args.target_lang) for each in FAMILIES]
+    wanted = [getattr(args, each) or default_model(each, args.target_lang) for each in FAMILIES]
+    names = [name for name in wanted if name]
+    if names != wanted:
+        parser.error(f"{args.target_lang} has no default models; name --adequacy and --fluency")
     rows = read(args.data, args.rows, args.source_lang, args.target_lang)
 
     # A new process for each task keeps the peaks of memory apart.

@@ -1,0 +1,114 @@
+"""Choosing: through the pipe and from Python."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, product, starmap
+from statistics import fmean
+
+from benchmarks import commands
+from benchmarks.peers import consensus
+from benchmarks.speed.bench import Bench, Line, by_rate, by_time
+from benchmarks.speed.meters import (
+    command_seconds,
+    first_line_seconds,
+    in_turns,
+    peak_megabytes,
+    seconds,
+)
+from benchmarks.speed.text import LONG_SENTENCES, of_length
+from selector import Selector, choose
+from selector.syntax import spelling
+
+LENGTHS = ("short", "usual", "long")
+SMALL, LARGE = 1000, 20_000  # Sentences.
+CALLS = 300  # In a run.
+PARALLEL_ROWS, MEMORY_ROWS = 100_000, 1_000_000
+
+
+def pipe(bench: Bench) -> Iterator[Line]:
+    """A process's start is taken to be its time for one row."""
+    for length, rows, label in _inputs(bench):
+        timers = (
+            partial(command_seconds, command)
+            for path in (bench.input_file(rows, length), bench.input_file(1, length))
+            for command in (
+                commands.pipe(bench.model, path),
+                commands.python("-m", "benchmarks.peers", path),
+            )
+        )
+        ours, theirs, our_start, their_start = in_turns(bench.runs, *timers)
+        yield by_rate("Pipe, whole process", label, rows, ours, "fastchrf", theirs)
+        ours, theirs = ours - our_start, theirs - their_start
+        yield by_rate("Pipe, less its start", label, rows - 1, ours, "fastchrf", theirs)
+
+
+def many(bench: Bench) -> Iterator[Line]:
+    def ours(rows: list[list[str]]) -> float:
+        spelling._clues.cache_clear()  # With a new `Selector`, no word is known from the last run.
+        selector = Selector.load(bench.model)
+        return seconds(lambda: list(selector.choose_many(rows)))
+
+    for length, count, label in _inputs(bench):
+        rows = bench.fields(islice(bench.text(length), count))
+        theirs = partial(seconds, partial(consensus, [row[1:] for row in rows]))
+        own, other = in_turns(bench.runs, partial(ours, rows), theirs)
+        yield by_rate("`choose_many`", label, count, own, "fastchrf", other)
+
+
+def one(bench: Bench) -> Iterator[Line]:
+    """A process that keeps running: every call has a row that none before it had."""
+    choosers = partial(choose, model=bench.model), bench.train_plain_script().choose
+    calls, text = bench.size(CALLS), bench.text()
+
+    def timer(call: Callable[..., object], rows: list[list[str]]) -> Callable[[], float]:
+        waiting = iter(rows)
+        call(*next(waiting))  # Loads the model.
+        return lambda: seconds(lambda: list(starmap(call, islice(waiting, calls)))) / calls
+
+    for length in ("usual", "short", "long"):  # The usual ones first, while the text is real.
+        rows = bench.fields(islice(of_length(length, text), 1 + calls * bench.runs))
+        ours, theirs = in_turns(bench.runs, *(timer(call, rows) for call in choosers))
+        yield by_time("One `choose` call", _describe(length, rows), ours, "plain script", theirs)
+
+
+def start(bench: Bench) -> Iterator[Line]:
+    """The peer prints a line, so that neither is charged for its exit."""
+    imports = commands.python("-c", "import onnxruntime, sacremoses; print(flush=True)")
+    ours, theirs = in_turns(
+        3 * bench.runs,
+        partial(first_line_seconds, commands.pipe(bench.model), bench.input_file(1).read_bytes()),
+        partial(first_line_seconds, imports),
+    )
+    yield by_time("Start to first answer", "1 row", ours, "import onnxruntime, sacremoses", theirs)
+
+
+def jobs(bench: Bench) -> Iterator[Line]:
+    """By the wall clock, so both cores must be idle."""
+    path = bench.input_file(rows := bench.size(PARALLEL_ROWS))
+    both = (commands.pipe(bench.model, path, "--jobs", count) for count in (2, 1))
+    timers = (partial(command_seconds, command, time.perf_counter) for command in both)
+    two, single = in_turns(bench.runs, *timers)
+    yield by_rate("`--jobs 2`, whole process", f"{rows:,} rows", rows, two, "one job", single)
+
+
+def memory(bench: Bench) -> Iterator[Line]:
+    rows = bench.size(MEMORY_ROWS)
+    tenth, whole = (
+        peak_megabytes(commands.pipe(bench.model, bench.input_file(count)))
+        for count in (rows // 10, rows)
+    )
+    figures = f"{whole:,.0f} MB", f"a tenth of the rows: {tenth:,.0f} MB", f"{whole / tenth:.2f}×"
+    yield Line("Peak memory of the pipe", f"{rows:,} rows, ever new words", *figures)
+
+
+def _inputs(bench: Bench) -> Iterator[tuple[str, int, str]]:
+    """Each input's length of segment, number of rows and description."""
+    for length, sentences in product(LENGTHS, (SMALL, LARGE)):
+        rows = bench.size(sentences // LONG_SENTENCES if length == "long" else sentences)
+        sample = bench.fields(islice(bench.text(length), rows))
+        yield length, rows, f"{rows:,} rows, {_describe(length, sample)}"
+
+
+def _describe(length: str, rows: list[list[str]]) -> str:
+    return f"{length} ({fmean(len(source.split()) for source, *_ in rows):.0f} words)"
