@@ -6,6 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bools: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.floating[Any]]
+Floats: TypeAlias = NDArray[Any]  # numpy's stubs call weighted counts integers.
 Hashes: TypeAlias = NDArray[np.uint32]
 Ints: TypeAlias = NDArray[np.integer[Any]]

@@ -1,4 +1,4 @@
-"""The POS and dependency families: the features of `syntax`, for each side that has an annotator."""
+"""The POS and dependency families: `syntax`'s features, for each side with an annotator."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache

@@ -7,14 +7,16 @@ from selector.text.batch import Batch
 from selector.text.tokens import CAPITAL, LETTERS, NUMBER, PUNCTUATION, form_hash
 
 _SHORTEST_COPY = 4  # Letters. Shorter words are often the same in both languages by chance.
+_LONGEST_NAME = 10  # A longer word with a capital is more often a compound than a name.
 
 
 def columns(batch: Batch, assets: Assets) -> Columns:
     """The engine's own evidence counts where it gave any; elsewhere, ordinary words it copied."""
     tokens, first = batch.tokens, batch.first
     traits = tokens.traits
-    ordinary = (traits[LETTERS] >= _SHORTEST_COPY) > traits[CAPITAL : NUMBER + 1].sum(axis=0)
-    unknown = batch.shares[0, 0, first:] * ordinary[first:]  # [words]
+    fewest_letters = _SHORTEST_COPY + traits[CAPITAL, first:] * (_LONGEST_NAME + 1 - _SHORTEST_COPY)
+    ordinary = (traits[LETTERS, first:] >= fewest_letters) > traits[NUMBER, first:]
+    unknown = batch.shares[0, 0, first:] * ordinary  # [words]
     copied = batch.sum_candidates(unknown)
     count = copied.copy()
 

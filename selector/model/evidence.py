@@ -30,6 +30,12 @@ class Disputes:
     word: Ints  # [disputes]: where it ends.
     share: Floats  # [disputes]: below 1 where every engine has some copies of it.
     candidate: Ints  # [disputes]
+    group: Ints  # [disputes]: the same for the same n-gram, whichever engine wrote it.
+
+    def expected_matches(self, chances: Floats, rows: int, engines: int) -> Floats:
+        """[rows, engines, ORDERS]. An n-gram has one chance, however many engines wrote it."""
+        writers = np.bincount(self.group).take(self.group)
+        return self.total(np.bincount(self.group, chances).take(self.group) / writers, rows, engines)
 
     def total(self, values: Floats, rows: int, engines: int) -> Floats:
         """Sum a value per n-gram to [rows, engines, ORDERS]."""
@@ -48,7 +54,8 @@ def disputed_share(batch: Batch) -> Floats:
 def find_disputes(batch: Batch) -> Disputes:
     share = disputed_share(batch)
     order, word = (share > 0).nonzero()
-    return Disputes(order, word, share[order, word], batch.candidate.take(word))
+    group = batch.group[order, word + batch.first]
+    return Disputes(order, word, share[order, word], batch.candidate.take(word), group)
 
 
 def input_names(columns: Columns) -> list[str]:
@@ -93,5 +100,5 @@ def inputs(columns: Columns, disputes: Disputes) -> Iterator[Floats]:
 
 
 def expected_gain(matches: Floats, lengths: Ints, worth: Floats) -> Floats:
-    """[rows, engines]: what each candidate should add to the corpus score, up to a row's constant."""
+    """[rows, engines]: what each candidate should add to the corpus score, plus a row constant."""
     return (matches * worth[:ORDERS]).sum(axis=2) + lengths * worth[ORDERS]

@@ -1,4 +1,4 @@
-"""From features to a score per candidate. One SVM judges pairs, so any number of engines will do."""
+"""From features to a score per candidate. One SVM judges pairs, for any number of engines."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -9,9 +9,9 @@ from selector.arrays import Bools, Floats, Ints
 from selector.features.columns import Columns
 
 EXPECTED_GAIN = "expected_gain"
-# What losing a placeholder or a number costs, in typical leads. References hold too few such cases
-# for training to learn it, and a corpus metric would think them no worse than any other word.
-PENALTIES = {"lost_placeholders": 4.0, "lost_numbers": 0.5}
+# What these faults cost, in typical leads. References hold too few for training to learn it, and a
+# corpus metric thinks them no worse than any other wrong word.
+PENALTIES = {"lost_placeholders": 4.0, "lost_numbers": 0.5, "unknown_words": 0.4}
 _LONGEST_LEAD = 4.0
 
 
@@ -53,7 +53,11 @@ def scores(values: Floats, svm: Callable[[Floats], Floats]) -> Floats:
 
 def penalties(values: Floats, names: Sequence[str]) -> Floats:
     """[rows, engines]"""
-    return sum(cost * values[..., names.index(name)] for name, cost in PENALTIES.items())  # type: ignore[return-value]
+    total = np.zeros(values.shape[:2])
+    for name, cost in PENALTIES.items():
+        if name in names:
+            total += cost * values[..., names.index(name)]
+    return total
 
 
 def leads(score: Floats, usable: Bools) -> Floats:

@@ -34,6 +34,7 @@ class Batch:
     side: Ints  # [tokens]
     shares: Floats  # [sides, ORDERS + 1, tokens]: how much of this n-gram or stem that side has.
     copies: Floats  # [ORDERS + 1, tokens]: how often the token's own side has it.
+    group: Ints  # [ORDERS + 1, tokens]: the same number for the same text in the same row.
 
     @cached_property
     def candidate(self) -> Ints:
@@ -92,7 +93,7 @@ def _layout(rows: int, engines: int) -> tuple[Ints, Ints]:
     return np.r_[np.arange(rows), row], np.r_[np.zeros(rows, int), engine + 1]
 
 
-def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats, Floats]:
+def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats, Floats, Ints]:
     hashes = np.concatenate([tokens.grams, tokens.stems[None]])  # [ORDERS + 1, tokens]
     keys = (hashes >> (32 - _HASH_BITS)).astype(np.int64)
     keys |= row << _HASH_BITS
@@ -115,4 +116,4 @@ def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats,
     # Where a side has "the" twice and this one three times, each of the three is two thirds shared.
     shares = counts.reshape(sides, groups).take(group, axis=1)
     shares /= copies
-    return np.minimum(shares, 1, out=shares), copies
+    return np.minimum(shares, 1, out=shares), copies, group

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from selector.arrays import Bools, Floats
+from training.fit.judge import choose
 from training.fit.sample import Sample
-from training.fit.tuning import Ranker, choose
+from training.fit.tuning import Ranker
 
 _ROUNDS = 200
 

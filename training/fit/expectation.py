@@ -45,7 +45,7 @@ def expect(
         network = fit_network(inputs, hindsight, features.agreed, weight, seed)
         held_out = ~fold.known[row]
         chances[held_out] = network(inputs[held_out])
-    return Expectation(network, disputes.total(chances, rows, engines))
+    return Expectation(network, disputes.expected_matches(chances, rows, engines))
 
 
 def find_worth(

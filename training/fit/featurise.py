@@ -5,7 +5,7 @@ tables far more than it can in use.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from tqdm import tqdm
@@ -76,42 +76,44 @@ def featurise(
     assets: Assets,
     tokenizers: Tokenizers,
 ) -> Features:
-    blocks, engines = set(sample.block.tolist()), sample.usable.shape[1]
     every_block = {bundle.block for bundle in material.bundles}
-    pieces, order, disputes, inputs, agreed = [], [], [], list[Floats](), []
+    pieces, order = [], []
     with tqdm(total=len(sample), desc="Features", unit="row", disable=None, leave=False) as bar:
-        for block in sorted(blocks):
+        for block in np.unique(sample.block).tolist():
             tables = parts.load(build_tables(material.only(every_block - {block}), families))
             (own,) = (sample.block == block).nonzero()
             for batch, in_reference, rows in batches(sample.examples.tolist(), own, tokenizers):
                 layout = {name: FAMILIES[name](batch, {**assets, **tables}) for name in families}
-                columns = Columns.merge(list(layout.values()))
-                pieces.append(Columns(candidate=columns.candidate, source=columns.source))
+                pieces.append(_piece(Columns.merge([*layout.values()]), batch, in_reference, rows))
                 order.append(rows)
-                found = evidence.find_disputes(batch)
-                row, engine = np.divmod(found.candidate, engines)
-                disputes.append(
-                    (found.order, found.word, found.share, rows[row] * engines + engine)
-                )
-                beyond_shared = in_reference[found.order, found.word] - (1 - found.share)
-                agreed.append(np.maximum(beyond_shared, 0) / found.share)
-                if columns.phrase:
-                    inputs += evidence.inputs(columns, found)
                 bar.update(len(rows))
 
+    columns, disputes, inputs, agreed = zip(*pieces, strict=True)
     in_order = np.argsort(np.concatenate(order))
     sentences = Columns(
-        candidate=_join([piece.candidate for piece in pieces], in_order),
-        source=_join([piece.source for piece in pieces], in_order),
+        candidate=_join([each.candidate for each in columns], in_order),
+        source=_join([each.source for each in columns], in_order),
     )
-    return Features(
-        layout,
-        sentences,
-        Disputes(*map(np.concatenate, zip(*disputes, strict=True))),
-        np.concatenate(inputs) if inputs else np.empty((0, 0)),
-        np.concatenate(agreed),
+    joined = Disputes(**_join(list(map(vars, disputes)), slice(None)))
+    joined = replace(joined, group=np.unique(joined.group, return_inverse=True)[1])
+    lines = [part for each in inputs for part in each] or [np.empty((0, 0))]
+    return Features(layout, sentences, joined, np.concatenate(lines), np.concatenate(agreed))
+
+
+def _piece(
+    columns: Columns, batch: Batch, in_reference: Floats, rows: Ints
+) -> tuple[Columns, Disputes, list[Floats], Floats]:
+    """What `Features` keeps of one batch, numbered by the sample's `rows`."""
+    found = evidence.find_disputes(batch)
+    row, engine = np.divmod(found.candidate, batch.engines)
+    beyond_shared = in_reference[found.order, found.word] - (1 - found.share)
+    return (
+        Columns(candidate=columns.candidate, source=columns.source),
+        replace(found, candidate=rows[row] * batch.engines + engine, group=rows[row] << 32 | found.group),
+        list(evidence.inputs(columns, found)) if columns.phrase else [],
+        np.maximum(beyond_shared, 0) / found.share,
     )
 
 
-def _join(pieces: list[Named], order: Ints) -> Named:
+def _join(pieces: list[Named], order: Ints | slice) -> Named:
     return {name: np.concatenate([piece[name] for piece in pieces])[order] for name in pieces[0]}

@@ -1,7 +1,7 @@
 """Fits one stage of a model, and with it the choices of models that never saw each block."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,13 +15,14 @@ from training.fit.confidence import fit_calibrator, held_out_confidence, unbeate
 from training.fit.expectation import expect, find_worth
 from training.fit.featurise import Features
 from training.fit.folds import Fold
+from training.fit.judge import Judge, choose
 from training.fit.network import Network
 from training.fit.sample import Sample, metric_of
-from training.fit.tuning import Option, Ranker, choose, fit_ranker, is_better, tune
+from training.fit.tuning import Option, Ranker, fit_ranker, tune
 from training.labels import selected
 from training.settings import SYNTAX, Settings
 
-_FREEDOMS = (1 / 30, 1 / 8, 1 / 2)
+_FREEDOMS = (1 / 100, 1 / 8, 1 / 2)
 _UNEVEN = 0.1  # The share of rows in leaning documents that calls for a second opinion.
 
 
@@ -55,8 +56,11 @@ def fit_stage(problem: Problem, families: Sequence[str]) -> FittedStage:
     if problem.settings.plain or not problem.unbiased or (trust < 0.5).mean() < _UNEVEN:
         return wary
     trusting = _fit(problem, families, by_document=False)
-    old, new = (selected(last.gains, each.choices) * sample.weight for each in (wary, trusting))
-    return trusting if is_better(new, old) and not is_better(old * trust, new * trust) else wary
+    old, new = (np.eye(len(problem.settings.engines))[each.choices] for each in (wary, trusting))
+    overall = Judge(sample, last.gains, sample.weight, metric_of(problem.settings))
+    elsewhere = replace(overall, weight=sample.weight * trust)
+    pays = overall.compare(new, old).is_clear() and not elsewhere.compare(old, new).is_clear()
+    return trusting if pays else wary
 
 
 def _fit(problem: Problem, families: Sequence[str], by_document: bool) -> FittedStage:
@@ -67,7 +71,8 @@ def _fit(problem: Problem, families: Sequence[str], by_document: bool) -> Fitted
 
     scores, choices = np.zeros(sample.usable.shape), np.zeros(len(sample), int)
     for fold in problem.folds:
-        worth, gain = np.empty(0), None
+        worth: Floats = np.empty(0)
+        gain = None
         if expectation:
             worth = find_worth(sample, features, fold, expectation.matches, metric_of(settings))
             gain = expected_gain(expectation.matches, features.sentences.candidate["length"], worth)

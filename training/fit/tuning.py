@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from selector.arrays import Bools, Floats, Ints
+from selector.arrays import Bools, Floats
 from selector.features.columns import Columns
 from selector.model import ranking
 from training.fit.folds import Fold
-from training.fit.sample import Sample
+from training.fit.judge import Judge
+from training.fit.sample import Sample, metric_of
 from training.fit.svm import fit_linear, fit_plain
-from training.labels import selected
 from training.settings import Settings
 
-_CLEARLY = 2.0  # Standard errors by which a costlier or freer option must win.
 _FAR_AHEAD = 4.0  # Standard errors by which an engine must lead to be given a head start.
 _HEAD_STARTS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0)  # In typical leads.
 
@@ -73,13 +72,10 @@ def tune(
     """Take the first of `options` unless a later one is clearly better, and guard the result."""
     known = fold.known
     parts = [known & (sample.block == block) for block in np.unique(sample.block[known])]
-    worth = fold.gains * weight[:, None]  # [rows, engines]
-
-    def earned(score: Floats) -> Floats:
-        return selected(worth, choose(score, sample.usable))[known]
+    judge = Judge(sample, fold.gains, weight * known, metric_of(settings))
 
     def held_out(option: Option) -> Floats:
-        score = np.zeros(worth.shape)
+        score = np.zeros(sample.usable.shape)
         for part in parts:
             ranker = fit_ranker(option, sample, fold, known & ~part, weight, settings)
             score[part] = ranker.scores(part)
@@ -87,48 +83,28 @@ def tune(
 
     option, score = options[0], held_out(options[0])
     for rival in options[1:]:
-        if is_better(earned(rival_score := held_out(rival)), earned(score)):
+        if judge.compare(rival_score := held_out(rival), score).is_clear():
             option, score = rival, rival_score
     ranker = fit_ranker(option, sample, fold, known, weight, settings)
-
-    # Where one engine is far ahead, it is left only on good evidence.
-    totals = worth.sum(axis=0)
-    runner_up, leader = np.argsort(totals)[-2:]
-    favour = np.eye(len(totals))[leader]
-    always = earned(np.broadcast_to(totals, worth.shape))
-    if _errors(worth[known, leader] - worth[known, runner_up]) > _FAR_AHEAD:
-        assured = [_assured(earned(score + favour * by) - always) for by in _HEAD_STARTS]
-        offsets = favour * _HEAD_STARTS[np.argmax(assured)]
-        return replace(ranker, offsets=offsets, fixed=None if max(assured) > 0 else int(leader))
-
-    # Else choosing must beat the engine that would have seemed best without each block.
-    seeming = np.zeros(worth.shape)
-    for part in parts:
-        seeming[part] = totals - worth[part].sum(axis=0)
-    return (
-        ranker
-        if earned(score).sum() > earned(seeming).sum()
-        else replace(ranker, fixed=int(leader))
-    )
+    return _guard(ranker, score, judge, parts)
 
 
-def choose(score: Floats, usable: Bools) -> Ints:
-    return np.where(usable, score, -np.inf).argmax(axis=1)
+def _guard(ranker: Ranker, score: Floats, judge: Judge, parts: list[Bools]) -> Ranker:
+    """Keep `ranker`, whose held-out scores are `score`, from doing worse than the best engine."""
+    merits = judge.engine_merits()
+    runner_up, leader = np.argsort(merits)[-2:].tolist()
+    favour = np.eye(len(merits))
 
-
-def is_better(earned: Floats, than: Floats) -> bool:
-    """Whether the rows' gains `earned` are clearly higher."""
-    return _errors(earned - than) > _CLEARLY
-
-
-def _errors(differences: Floats) -> float:
-    """The sum, in standard errors."""
-    return float(differences.sum() / max(_error(differences), 1e-12))
-
-
-def _assured(differences: Floats) -> float:
-    return float(differences.sum() - _error(differences))
-
-
-def _error(differences: Floats) -> float:
-    return float(differences.std() * len(differences) ** 0.5)
+    if judge.compare(favour[leader], favour[runner_up]).is_clear(_FAR_AHEAD):
+        # It is left only on good evidence: by the head start that assures most.
+        gains = [judge.compare(score + favour[leader] * by, merits) for by in _HEAD_STARTS]
+        assured = [gain.value - gain.error for gain in gains]
+        ranker = replace(ranker, offsets=favour[leader] * _HEAD_STARTS[np.argmax(assured)])
+        pays = max(assured) > 0
+    else:
+        # Choosing must beat the engine that would have seemed best without each block.
+        seeming = np.zeros(score.shape)
+        for part in parts:
+            seeming[part] = judge.engine_merits(~part)
+        pays = judge.compare(score, seeming).value > 0
+    return ranker if pays else replace(ranker, fixed=leader)
