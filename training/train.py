@@ -105,7 +105,7 @@ def _fit_and_publish(
         scores = score_choices(
             sample.weighted_counts, settings.engines, choices, metric_of(settings)
         )
-    sentences = verdict(fitted, scores, weights)
+    sentences = verdict(fitted, scores, corpus, weights)
     comparison = rival and compare_models(fitted, scores, rival, job.folder)
     refused = bool(comparison and comparison.worse and not job.force)
     if comparison:

@@ -1,8 +1,9 @@
 """What a training run found, in words."""
 
-import numpy as np
+from itertools import compress
 
 from training.corpus.bias import Weights
+from training.corpus.example import Corpus
 from training.fit.model import Fitted
 from training.scores import SELECTOR, Scores
 
@@ -12,7 +13,7 @@ _UNBIASED_ROWS = (
 )
 
 
-def verdict(fitted: Fitted, scores: Scores | None, weights: Weights) -> list[str]:
+def verdict(fitted: Fitted, scores: Scores | None, corpus: Corpus, weights: Weights) -> list[str]:
     """The first sentence is the verdict."""
     engines = fitted.problem.settings.engines
     if scores is None:
@@ -37,7 +38,8 @@ def verdict(fitted: Fitted, scores: Scores | None, weights: Weights) -> list[str
             + ("." if gain.low > 0 else ", which is not a clear gain."),
             f"Features in use: {', '.join(fitted.stages[-1].spec.families)}.",
         ]
-    if plain := np.count_nonzero(weights.values == 0):
+    # Where a rule decided there was nothing to explore.
+    if plain := sum(each.is_open for each in compress(corpus.examples, weights.values == 0)):
         sentences.append(
             f"{plain:,} post-edits had too little exploration behind them to compare the engines, "
             f"so they only refreshed the tables. {_UNBIASED_ROWS}"

@@ -29,17 +29,21 @@ def merit_of(counts, labels, metric=BLEU):
 
 
 def brute_force(counts, metric=BLEU):
-    sums = np.zeros((1, counts.shape[2]))
-    for row in counts:
-        sums = (sums[:, None] + row).reshape(-1, counts.shape[2])
-    return metric.merit(sums).max()
+    def every_sum(rows):
+        sums = np.zeros((1, counts.shape[2]))
+        for row in rows:
+            sums = (sums[:, None] + row).reshape(-1, counts.shape[2])
+        return sums
+
+    heads = every_sum(counts[:8])
+    return max(metric.merit(heads + tail).max() for tail in every_sum(counts[8:]))
 
 
 @pytest.mark.parametrize("name", METRICS)
-@pytest.mark.parametrize(("engines", "sizes"), [(2, (1, 2, 5, 9, 14)), (3, (1, 3, 7, 11))])
-def test_annealing_equals_brute_force(name, engines, sizes):
+@pytest.mark.parametrize("engines", [2, 3])
+def test_annealing_equals_brute_force(name, engines):
     metric = METRICS[name]("en")
-    for rows, seed in product(sizes, range(3)):
+    for rows, seed in [*product((1, 2, 5, 10), range(3)), (14, 0)]:
         counts = metric.count(*random_texts(rows, engines, seed))
         found = anneal(counts, metric.merit, Schedule(), seed)
         assert merit_of(counts, found.labels, metric) == pytest.approx(brute_force(counts, metric))

@@ -184,6 +184,11 @@ def test_references_decide_the_balance_however_many_plain_post_edits_there_are(t
     assert set(chosen(model, led_by("smt", seed=5))) == {"smt"}
 
 
+def test_nobody_is_told_to_explore_where_a_rule_decided(train):
+    decided = [row | {"rbmt": ""} for row in as_post_edits(MORE[:5], "smt", propensity=1)]
+    assert "--explore" not in train(ROWS + decided).out
+
+
 @pytest.mark.parametrize(("explore", "winner"), [(0, "rbmt"), (0.1, "smt")])
 def test_exploring_frees_a_model_that_shows_the_weaker_engine(
     train, retrain, model, tmp_path, explore, winner
