@@ -6,7 +6,7 @@ TORCH_BIN := .venv-torch/bin
 # Set this to a CPU build if pip would pick a CUDA one, which takes several GB.
 TORCH ?= torch==2.13.0
 
-EXAMPLE := examples/syllabus.tsv --source-lang sv --target-lang en
+EXAMPLE := examples/syllabus.tsv --source-lang sv --target-lang en --trial
 
 .PHONY: demo install train test test-torch lint syntax data quality bench general
 

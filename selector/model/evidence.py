@@ -35,7 +35,9 @@ class Disputes:
     def expected_matches(self, chances: Floats, rows: int, engines: int) -> Floats:
         """[rows, engines, ORDERS]. An n-gram has one chance, however many engines wrote it."""
         writers = np.bincount(self.group).take(self.group)
-        return self.total(np.bincount(self.group, chances).take(self.group) / writers, rows, engines)
+        return self.total(
+            np.bincount(self.group, chances).take(self.group) / writers, rows, engines
+        )
 
     def total(self, values: Floats, rows: int, engines: int) -> Floats:
         """Sum a value per n-gram to [rows, engines, ORDERS]."""
@@ -62,7 +64,7 @@ def input_names(columns: Columns) -> list[str]:
     return [
         *(f"{pool}_{name}" for pool in ("sum", "least", "around") for name in columns.word),
         *columns.place,
-        *(f"{part}{name}" for part in ("", "parts_") for name in columns.phrase),
+        *columns.phrase,
         *(f"order_{order + 1}" for order in range(ORDERS)),
     ]
 
@@ -82,17 +84,13 @@ def inputs(columns: Columns, disputes: Disputes) -> Iterator[Floats]:
     for start in range(0, len(disputes.word), _AT_ONCE):
         order, last = (each[start : start + _AT_ONCE] for each in (disputes.order, disputes.word))
         window = word.take(last + _WINDOW.take(order, axis=1), axis=0)  # [6, disputes, columns]
-        whole = order * words + last
-        shorter = order > 0  # A single word stands for its own two parts.
-        tail = whole - shorter * words
         yield np.concatenate(
             [
                 window[:4].sum(axis=0),
                 window[:4].min(axis=0),
                 window[4] + window[5],
                 place.take(last, axis=0),
-                phrase.take(whole, axis=0),
-                phrase.take(tail, axis=0) + phrase.take(tail - shorter, axis=0),
+                phrase.take(order * words + last, axis=0),
                 _ONE_HOT.take(order, axis=0),
             ],
             axis=1,

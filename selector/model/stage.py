@@ -33,7 +33,9 @@ class Stage:
         if self._network:
             disputes = evidence.find_disputes(batch)
             chances = [self._network(x=x)[0] for x in evidence.inputs(columns, disputes)]
-            matches = disputes.expected_matches(np.concatenate([[], *chances]), *batch.lengths.shape)
+            matches = disputes.expected_matches(
+                np.concatenate([[], *chances]), *batch.lengths.shape
+            )
             gain = evidence.expected_gain(matches, batch.lengths, self._worth)
             columns.candidate[ranking.EXPECTED_GAIN] = gain
         return columns

@@ -16,7 +16,7 @@ class Table:
     """Sorted keys with a directory by leading bits, so that most look-ups need no search."""
 
     keys: Hashes  # [entries + 1]: closed by the largest hash, which stops every scan.
-    values: NDArray[Any]  # [entries + 1, columns]: closed by zeros, the row of an absent key.
+    values: NDArray[Any]  # [entries + 1, columns]: first a row of zeros, for an absent key.
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
 
     @classmethod
@@ -28,16 +28,17 @@ class Table:
         sizes = np.bincount(keys >> (32 - bits), minlength=1 << bits)
         return cls(
             np.append(keys, _LAST),
-            np.concatenate([values, np.zeros((1, values.shape[1]), values.dtype)]),
+            np.concatenate([np.zeros((1, values.shape[1]), values.dtype), values]),
             (sizes.cumsum() - sizes).astype(np.int32),
         )
 
     def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
         """Values as [*hashes.shape, columns]."""
         wanted = hashes.ravel()
-        at = self.directory.take(wanted >> (33 - len(self.directory).bit_length())).astype(np.intp)
+        bucket = np.right_shift(wanted, 33 - len(self.directory).bit_length(), dtype=np.intp)
+        at = self.directory.take(bucket).astype(np.intp)
         at += self.keys.take(at) < wanted
         further = (self.keys.take(at) < wanted).nonzero()[0]
         at[further] = self.keys.searchsorted(wanted[further])
-        at[self.keys.take(at) != wanted] = len(self.keys) - 1
-        return self.values.take(at, axis=0).reshape(*hashes.shape, self.values.shape[1])
+        row = (at + 1) * (self.keys.take(at) == wanted)
+        return self.values.take(row, axis=0).reshape(*hashes.shape, self.values.shape[1])

@@ -17,6 +17,7 @@ _PLAIN = re.compile(
     ([,;:!?]|(?<=[{_LETTERS}]{{7}})\.|(?<=[")”“»%])\.|)""",
     re.VERBOSE,
 )
+_SHORT = re.compile(f"[{_LETTERS}0-9]+")
 
 
 class Moses:
@@ -26,8 +27,12 @@ class Moses:
         self._lang = lang
 
     def split(self, word: str) -> list[str]:
+        if word.isascii() and word.isalnum():
+            return [word]
         if plain := _PLAIN.fullmatch(word):
             return [part for part in plain.groups() if part]
+        if word[-1] == "." and _SHORT.fullmatch(stem := word[:-1]):
+            return [word] if stem in self._abbreviations else [stem, "."]
         tokens = []
         # Chinese and Japanese have no spaces, so each of their characters stands for a word.
         for run in _IDEOGRAPH_OR_RUN.findall(word):
@@ -36,6 +41,11 @@ class Moses:
             else:  # Moses leaves a quote alone at either end of a line, hence the neighbours.
                 tokens += self._tokenizer.tokenize(f"X {run} X", escape=False)[1:-1]
         return tokens
+
+    @cached_property
+    def _abbreviations(self) -> set[str]:
+        moses = self._tokenizer
+        return set(moses.NONBREAKING_PREFIXES) - set(moses.NUMERIC_ONLY_PREFIXES)
 
     @cached_property
     def _tokenizer(self) -> Any:

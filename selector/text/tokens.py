@@ -19,11 +19,13 @@ LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
 
 _END = "\0"  # Closes each segment. Cleaned text has no control characters.
 _STEM_LETTERS = 5
-_CACHED_WORDS = 100_000
+_MOST_LETTERS = 30
+_CACHED_WORDS = 80_000
 _CACHED_LETTERS = 60
 _RECORD = struct.Struct("=III6B2x")  # form, lower case, stem, traits
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_STEM_SEED = 0x85EBCA6B  # Keeps stems apart from words. A small one would only flip a letter.
 _MIX = np.uint32(0x9E3779B1)
 
 T = TypeVar("T")
@@ -47,9 +49,8 @@ class Tokenizer:
     """Moses tokens, with a bounded cache per word. Safe across threads."""
 
     def __init__(self, lang: str) -> None:
-        split = Moses(lang).split
-        self._split = _Cache(split)
-        self._packed = _Cache(lambda word: b"".join(map(_pack, split(word))))
+        self._moses = Moses(lang)
+        self._split, self._packed = _Cache(self._moses.split), _Cache(self._pack_word)
 
     def words(self, text: str) -> list[str]:
         """The tokens of a cleaned segment. Each is a substring of it, in order."""
@@ -59,6 +60,15 @@ class Tokenizer:
         """Cleaned segments in the form that `unpack` reads. Packs can be concatenated."""
         words = f" {_END} ".join([*texts, ""]).split()
         return b"".join(map(self._packed.__getitem__, words))
+
+    def _pack_word(self, word: str) -> bytes:
+        tokens = self._moses.split(word)
+        if len(tokens) == 1:
+            return _pack(tokens[0])
+        # Mostly a known word with a comma, so its parts are in the cache.
+        return b"".join(
+            [self._packed[t] if t.isalpha() or len(t) == 1 else _pack(t) for t in tokens]
+        )
 
 
 def unpack(packed: bytes) -> Tokens:
@@ -97,20 +107,19 @@ _END_HASH = form_hash(_END)
 
 
 def _pack(token: str) -> bytes:
-    form = form_hash(token)
-    if token == _END:
-        return _RECORD.pack(form, form, ~form & 0xFFFFFFFF, 0, 0, 0, 0, 0, 1)
     lower = token.lower()
     stem, number, punctuation = lower[:_STEM_LETTERS], None, False
     if not token.isalpha():
+        if token == _END:
+            return _RECORD.pack(_END_HASH, _END_HASH, _END_HASH ^ _STEM_SEED, 0, 0, 0, 0, 0, 1)
         if number := _NUMBER.search(token):
             stem = _THOUSANDS.sub("", number[0]).replace(",", ".").lstrip("0")
         punctuation = not any(map(str.isalnum, token))
     return _RECORD.pack(
-        form,
-        form_hash(lower),
-        crc32(stem.encode(), 1),
-        min(len(token), 30),
+        crc32(token.encode()),
+        crc32(lower.encode()),
+        crc32(stem.encode(), _STEM_SEED),
+        len(token[:_MOST_LETTERS]),
         token[0].isupper(),
         number is not None,
         punctuation,

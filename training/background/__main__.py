@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -16,20 +17,26 @@ from training.graphs import build_graph
 
 TEACHER, ROUNDS, SEED = "distilbert/distilgpt2", 90, 0
 
+# Both layers multiply bytes, which is several times quicker. Every scale is fixed, so a word's
+# score does not depend on its batch.
 _GRAPH = """
 background (int32[4, words] ids) => (float[2, words] scores) {
     word_row, context_rows = Split <axis = 0> (ids, word_and_context)
     context_ids = Transpose (context_rows)
     context_bytes = Gather (context_vectors, context_ids)
-    context_line = Flatten (context_bytes)
-    context = Cast <to = 1> (context_line)
-    mixed = Gemm (context, hidden_weights, hidden_bias)
-    hidden = Relu (mixed)
-    wanted = Gemm (hidden, output_weights, output_bias)
+    context = Flatten (context_bytes)
+    mixed = MatMulInteger (context, hidden_weights, middle)
+    biased = Add (mixed, hidden_bias)
+    unscaled = Cast <to = 1> (biased)
+    hidden = QuantizeLinear (unscaled, hidden_step)  # Clipping at 0 is the ReLU.
+    projected = MatMulInteger (hidden, output_weights)
+    wanted_integers = Add (projected, output_bias)
+    wanted = Cast <to = 1> (wanted_integers)
     word_bytes = Gather (word_vectors, word_row)
     word = Cast <to = 1> (word_bytes)
     products = Mul (word, wanted)
-    fit = ReduceSum <keepdims = 0> (products, last_axis)
+    total = ReduceSum <keepdims = 0> (products, last_axis)
+    fit = Mul (total, fit_step)
     alone = Gather (unigram, word_row)
     log_prob = Add (alone, fit)
     scores = Concat <axis = 0> (log_prob, fit)
@@ -37,19 +44,32 @@ background (int32[4, words] ids) => (float[2, words] scores) {
 """
 
 
+def _in_steps(values: Any, most: int) -> tuple[Any, float]:
+    step = float(values.abs().max()) / most
+    return (values / step).round().numpy().astype(np.int8), step
+
+
+@torch.no_grad()
 def save(student: Student, lessons: Lessons, folder: Path) -> None:
-    weights = {name: value.detach().numpy() for name, value in student.named_parameters()}
-    # Vectors are stored as bytes, with their scale folded into the neighbouring layer.
-    steps = {
-        name: np.abs(weights[name]).max() / 127 for name in ("context_vectors", "word_vectors")
-    }
+    contexts, context_step = _in_steps(student.context_vectors, 127)
+    words, word_step = _in_steps(student.word_vectors, 127)
+    # Seven bits, or pairs of products would overflow on processors without VNNI.
+    first, first_step = _in_steps(student.hidden.weight.T, 63)
+    second, second_step = _in_steps(student.output.weight.T, 63)
+    usual = student.context_vectors[torch.tensor(lessons.contexts[:50_000])].flatten(1)
+    hidden_step = float(student.hidden(usual).max()) / 255
+    mixed_step, wanted_step = context_step * first_step, hidden_step * second_step
     graph = build_graph(
         _GRAPH,
-        **{name: np.rint(weights[name] / step).astype(np.int8) for name, step in steps.items()},
-        hidden_weights=weights["hidden.weight"].T * steps["context_vectors"],
-        hidden_bias=weights["hidden.bias"],
-        output_weights=weights["output.weight"].T * steps["word_vectors"],
-        output_bias=weights["output.bias"] * steps["word_vectors"],
+        context_vectors=(contexts.astype(int) + 128).astype(np.uint8),
+        middle=np.array(128, np.uint8),
+        hidden_weights=first,
+        hidden_bias=(student.hidden.bias / mixed_step).round().int().numpy(),
+        hidden_step=np.array(hidden_step / mixed_step, np.float32),
+        output_weights=second,
+        output_bias=(student.output.bias / wanted_step).round().int().numpy(),
+        word_vectors=words,
+        fit_step=np.array(wanted_step * word_step, np.float32),
         unigram=student.unigram.numpy(),
         word_and_context=np.array([1, 3]),
         last_axis=np.array([-1]),

@@ -11,7 +11,7 @@ from selector.features.background import CONTEXT, EDGE
 from training.background.lessons import Lessons
 
 _WIDTH, _UNITS = 64, 192
-_BATCH, _EPOCHS, _RATE = 512, 2, 4e-3
+_BATCH, _EPOCHS, _RATE = 512, 4, 4e-3
 _SELF_NORMALISING = 0.1
 
 

@@ -40,12 +40,19 @@ def expect(
     row = disputes.candidate // engines
     chances = np.zeros(len(inputs))
     for fold in tqdm(folds, "N-gram evidence", disable=None, leave=False):
-        hindsight = fold.leaning.inputs(by_document).take(disputes.candidate, axis=0)
-        weight = disputes.share * (sample.weight * fold.known)[row]
-        network = fit_network(inputs, hindsight, features.agreed, weight, seed)
+        network = fit_fold(sample, features, inputs, fold, by_document, seed)
         held_out = ~fold.known[row]
         chances[held_out] = network(inputs[held_out])
     return Expectation(network, disputes.expected_matches(chances, rows, engines))
+
+
+def fit_fold(
+    sample: Sample, features: Features, inputs: Floats, fold: Fold, by_document: bool, seed: int
+) -> Network:
+    candidate, engines = features.disputes.candidate, sample.usable.shape[1]
+    hindsight = fold.leaning.inputs(by_document).take(candidate, axis=0)
+    weight = features.disputes.share * (sample.weight * fold.known)[candidate // engines]
+    return fit_network(inputs, hindsight, features.agreed, weight, seed)
 
 
 def find_worth(

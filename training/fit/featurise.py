@@ -109,7 +109,9 @@ def _piece(
     beyond_shared = in_reference[found.order, found.word] - (1 - found.share)
     return (
         Columns(candidate=columns.candidate, source=columns.source),
-        replace(found, candidate=rows[row] * batch.engines + engine, group=rows[row] << 32 | found.group),
+        replace(
+            found, candidate=rows[row] * batch.engines + engine, group=rows[row] << 32 | found.group
+        ),
         list(evidence.inputs(columns, found)) if columns.phrase else [],
         np.maximum(beyond_shared, 0) / found.share,
     )

@@ -28,7 +28,9 @@ def fit_linear(
     scaler.scale_ /= freedom
     sign = np.resize([1, -1], len(x))  # With no intercept, turning a pair round changes nothing.
     svm = LinearSVC(C=_C, fit_intercept=False, dual=False)
-    svm.fit(scaler.transform(x) * sign[:, None], sign, pair_weight * len(values) / pair_weight.sum())
+    svm.fit(
+        scaler.transform(x) * sign[:, None], sign, pair_weight * len(values) / pair_weight.sum()
+    )
     return make_pipeline(scaler, svm)
 
 

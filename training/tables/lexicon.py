@@ -61,7 +61,7 @@ def _links(bundle: Bundle) -> _Links:
 
 def _fit(parts: list[_Links]) -> Arrays:
     keys, entry, sources, targets = _index(
-        *(np.concatenate([p[i] for p in parts]) for i in range(3))
+        *map(np.concatenate, zip(*(p[:3] for p in parts), strict=True))
     )
     entries = np.split(entry, np.cumsum([len(part.pair) for part in parts])[:-1])
     forward = np.full(len(keys), 0.01)

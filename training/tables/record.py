@@ -12,6 +12,7 @@ from selector.text.batch import Batch
 from training.tables.material import Material
 from training.tables.tally import Tally, merge, tally
 
+_FEWEST = 1.5  # Phrases written once are most of the table and say next to nothing.
 _PRIOR = 2  # Imagined occurrences with the usual share of agreement.
 
 
@@ -42,7 +43,7 @@ def build(material: Material) -> Arrays:
     values[:, record.WRITTEN] = np.log1p(written)
     values[:, record.AGREED] = surplus / (written + _PRIOR)
     values[:, record.AGREED_IN_DISPUTE] = surplus_in_dispute / (in_dispute + _PRIOR)
-    kept = written > (1.5 if material.large else 0)
+    kept = written > _FEWEST
     return {"keys": keys[kept], "values": values[kept]}
 
 

@@ -83,7 +83,6 @@ def test_shares_equal_a_plain_loop(texts):
     assert batch.sum_candidates(is_word[batch.first :]).tolist() == [own[1:] for own in lengths]
 
 
-@pytest.mark.xfail(reason="a stem's seed of 1 only flips a bit of its first letter", strict=True)
 @pytest.mark.parametrize(("source", "candidate"), [("2", "3"), ("bat", "cat")])
 def test_a_stem_is_not_taken_for_another_word(source, candidate):
     batch = tokenize([prepare(source, [candidate, source])], (ENGLISH, ENGLISH))
