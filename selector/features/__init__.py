@@ -1,6 +1,6 @@
 """Feature families. Training and serving both compute them here, from a batch and some assets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from selector.features import (
     background,
@@ -33,7 +33,3 @@ FAMILIES: dict[str, Callable[[Batch, Assets], Columns]] = {
     "fluency": pretrained.fluency,
     "adequacy": pretrained.adequacy,
 }
-
-
-def compute(batch: Batch, families: Iterable[str], assets: Assets) -> Columns:
-    return Columns.merge([FAMILIES[family](batch, assets) for family in families])

@@ -35,9 +35,8 @@ class Disputes:
     def expected_matches(self, chances: Floats, rows: int, engines: int) -> Floats:
         """[rows, engines, ORDERS]. An n-gram has one chance, however many engines wrote it."""
         writers = np.bincount(self.group).take(self.group)
-        return self.total(
-            np.bincount(self.group, chances).take(self.group) / writers, rows, engines
-        )
+        shared = np.bincount(self.group, chances).take(self.group) / writers
+        return self.total(shared, rows, engines)
 
     def total(self, values: Floats, rows: int, engines: int) -> Floats:
         """Sum a value per n-gram to [rows, engines, ORDERS]."""
@@ -61,11 +60,15 @@ def find_disputes(batch: Batch) -> Disputes:
 
 
 def input_names(columns: Columns) -> list[str]:
+    return [*column_names(columns), *(f"order_{order + 1}" for order in range(ORDERS))]
+
+
+def column_names(columns: Columns) -> list[str]:
+    """The network's inputs that come from `columns`."""
     return [
         *(f"{pool}_{name}" for pool in ("sum", "least", "around") for name in columns.word),
         *columns.place,
         *columns.phrase,
-        *(f"order_{order + 1}" for order in range(ORDERS)),
     ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from selector.errors import ModelError, SelectorError
 from selector.model import evidence, parts, ranking
+from selector.model.explain import Explanation, explain
 from selector.model.manifest import NAME, Manifest, damaged
 from selector.model.stage import Stage
 from selector.text.batch import spans, tokenize
@@ -18,7 +19,7 @@ from selector.text.tokens import Tokenizer
 class Verdict(NamedTuple):
     engine: int
     confidence: Sequence[float]  # For each engine.
-    explanation: tuple[tuple[str, float], ...] = ()
+    explanation: Explanation = ()
 
 
 class Model:
@@ -41,7 +42,7 @@ class Model:
             raise damaged(folder / NAME, f"{type(error).__name__}: {error}") from error
 
     def judge(
-        self, rows: Sequence[Row], usable: Sequence[Sequence[bool]], explain: bool = False
+        self, rows: Sequence[Row], usable: Sequence[Sequence[bool]], explained: bool = False
     ) -> list[Verdict]:
         """A verdict for each row. Each row has at least one usable candidate."""
         if not self._stages:
@@ -50,7 +51,7 @@ class Model:
         return [
             verdict
             for span in spans(rows)
-            for verdict in self._cascade(self._stages, rows[span], usable[span], explain)
+            for verdict in self._cascade(self._stages, rows[span], usable[span], explained)
         ]
 
     def _cascade(
@@ -58,22 +59,23 @@ class Model:
         stages: Sequence[Stage],
         rows: Sequence[Row],
         usable: Sequence[Sequence[bool]],
-        explain: bool,
+        explained: bool,
     ) -> list[Verdict]:
         stage, *later = stages
         judged = stage.judge(tokenize(rows, self._tokenizers), np.array(usable))
         best = judged.lead.argmax(axis=1).tolist()
         verdicts = list(map(Verdict, best, judged.confidence.tolist()))
-        if explain:
-            runners_up = np.argsort(-judged.lead, axis=1, kind="stable")[:, 1]
-            reasons = map(stage.explain, judged.values, best, runners_up)
-            verdicts = list(map(Verdict, best, judged.confidence.tolist(), reasons))
-        if later and len(unsure := (judged.lead.max(axis=1) < stage.spec.settles).nonzero()[0]):
-            rest = self._cascade(
-                later, [rows[i] for i in unsure], [usable[i] for i in unsure], explain
-            )
-            for index, verdict in zip(unsure, rest, strict=True):
-                verdicts[index] = verdict
+        unsure = (
+            (judged.lead.max(axis=1) < stage.spec.settles).nonzero()[0].tolist() if later else []
+        )
+        for at in sorted({*range(len(rows))} - {*unsure}) if explained else ():
+            winner, runner_up = np.argsort(-judged.lead[at], kind="stable")[:2]
+            why = explain(stage, tokenize([rows[at]], self._tokenizers), winner, runner_up)
+            verdicts[at] = verdicts[at]._replace(explanation=why)
+        if unsure:
+            rest = [rows[at] for at in unsure], [usable[at] for at in unsure]
+            for at, verdict in zip(unsure, self._cascade(later, *rest, explained), strict=True):
+                verdicts[at] = verdict
         return verdicts
 
     def _check(self) -> None:

@@ -11,7 +11,12 @@ from selector.features.columns import Columns
 EXPECTED_GAIN = "expected_gain"
 # What these faults cost, in typical leads. References hold too few for training to learn it, and a
 # corpus metric thinks them no worse than any other wrong word.
-PENALTIES = {"lost_placeholders": 4.0, "lost_numbers": 0.5, "unknown_words": 0.4}
+PENALTIES = {
+    "lost_placeholders": 4.0,
+    "lost_numbers": 0.5,
+    "unknown_words": 0.1,
+    "unknown_share": 3.0,
+}
 _LONGEST_LEAD = 4.0
 
 

@@ -42,7 +42,7 @@ class Splitter:
         except ImportError as error:
             raise ModelError(
                 "this model uses pretrained language models, which need the `best` extra; "
-                "run: pip install 'mt-selector[best]'"
+                "in the checkout of mt-selector, run: pip install '.[best]'"
             ) from error
         try:
             self._tokenizer = Tokenizer.from_file(str(path))

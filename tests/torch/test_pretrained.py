@@ -235,7 +235,7 @@ def test_a_cached_export_is_served_without_torch(encoder):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "(2, 4)\n"
-    assert "pip install 'mt-selector[train-best]'" in done.stderr
+    assert "pip install '.[train-best]'" in done.stderr
 
 
 def test_serving_without_tokenizers_names_the_extra(monkeypatch, encoder):

@@ -53,7 +53,7 @@ def export(family: Family, name_or_folder: str) -> Exported:
     except ImportError as error:
         raise ModelError(
             f"exporting {name_or_folder} needs torch and transformers; "
-            f"run: pip install 'mt-selector[train-best]' ({error})"
+            f"in the checkout of mt-selector, run: pip install '.[train-best]' ({error})"
         ) from error
 
     with FileLock(folder.with_suffix(".lock")):
