@@ -26,6 +26,7 @@ SETTINGS = {
     "source_lang": "mul",  # Many languages, so nothing may rest on the source's words.
     "target_lang": "en",
     "features": ("unknowns", "language", "record", "frequency", "background"),
+    "least_brevity": 0.6,  # These engines are wordy, which a user's need not be.
 }
 NOTICE = (
     "using the bundled general model (RBMT against SMT, into English); one trained on your own "

@@ -28,6 +28,32 @@ def consensus_pipe(lines: Iterable[str]) -> Iterator[str]:
         yield "".join(f"{row[best]}\n" for row, best in zip(batch, consensus(batch), strict=True))
 
 
+def most_fluent(rows: Sequence[Sequence[str]], name: str) -> list[int]:
+    """For each row of candidates, the one with a causal model's highest mean log-probability."""
+    import torch
+    import transformers
+
+    model = transformers.AutoModelForCausalLM.from_pretrained(name).eval()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    by_length: dict[int, dict[str, list[int]]] = {}  # Texts of one length need no padding.
+    for text in {text for row in rows for text in row}:
+        ids = [tokenizer.bos_token_id, *tokenizer(text).input_ids]
+        by_length.setdefault(len(ids), {})[text] = ids
+
+    loss: dict[str, float] = {}
+    for texts in by_length.values():
+        means = []
+        for batch in torch.tensor(list(texts.values())).split(8):
+            with torch.no_grad():
+                logits = model(batch).logits[:, :-1].flatten(0, 1)
+            each = torch.nn.functional.cross_entropy(
+                logits, batch[:, 1:].flatten(), reduction="none"
+            )
+            means += each.view(len(batch), -1).mean(1).nan_to_num(torch.inf).tolist()
+        loss |= dict(zip(texts, means, strict=True))
+    return [row.index(min(row, key=loss.__getitem__)) for row in rows]
+
+
 class PlainScript:
     """sacremoses and scikit-learn's RBF SVM, on the paper's surface features."""
 

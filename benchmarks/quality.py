@@ -9,7 +9,8 @@ import argparse
 import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -17,20 +18,27 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from tabulate import tabulate
+from threadpoolctl import threadpool_limits
 
-from benchmarks.peers import consensus
+from benchmarks.peers import consensus, most_fluent
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
 from selector import Selector
 from selector.arrays import Floats, Ints
 from selector.choice import BEST_ENGINE, MODEL, Choice
 from selector.errors import DataError, SelectorError, UsageError
+from training.corpus.assemble import assemble
+from training.corpus.bias import weigh
 from training.fit.confidence import unbeaten
+from training.fit.model import pose
+from training.fit.sample import metric_of
+from training.fit.stage import fit_stage
 from training.labels import Schedule, anneal, selected
 from training.metrics import METRICS
 from training.report.calibration import calibration_bins, calibration_error
-from training.scores import SELECTOR, Estimate, Scores, score_choices
-from training.settings import PAPER, PRESETS, SYNTAX
+from training.resources import find_resources
+from training.scores import SELECTOR, Estimate, score_choices
+from training.settings import PAPER, PRESETS, SYNTAX, Settings
 from training.train import Job, train
 
 BLOCKS = 5
@@ -49,14 +57,16 @@ class Trial:
     rows: list[Row]
     memory: Path | None = None  # Earlier translations, in columns named by language code.
 
-    def train(self, rows: Sequence[Row], given: Given, scratch: Path) -> Scores | None:
-        """Trains into `scratch / "model"`, and returns the scores of its own cross-validation."""
-        task = self.task
-        data = write(scratch / "data.tsv", rows, ["source", *task.engines, "reference"])
-        memory = [_memory_for(task, self.memory, scratch)] if self.memory else []
+    def files(self, rows: Sequence[Row], scratch: Path) -> tuple[list[Path], list[Path]]:
+        """Writes `rows` and the memory as training takes them."""
+        data = write(scratch / "data.tsv", rows, ["source", *self.task.engines, "reference"])
+        return [data], [_memory_for(self.task, self.memory, scratch)] if self.memory else []
+
+    def train(self, rows: Sequence[Row], given: Given, scratch: Path) -> None:
+        """Trains into `scratch / "model"`."""
+        task, (data, memory) = self.task, self.files(rows, scratch)
         languages = {"source_lang": task.source_lang, "target_lang": task.target_lang}
-        job = Job([data], scratch / "model", memory)
-        return train(job, {"engines": task.engines, **languages, **given}).scores
+        train(Job(data, scratch / "model", memory), {"engines": task.engines, **languages, **given})
 
 
 @dataclass(frozen=True)
@@ -78,8 +88,8 @@ def held_out_choices(trial: Trial, given: Given) -> Iterator[Choice]:
             yield from Selector.load(Path(scratch, "model")).choose_many(block)
 
 
-def measure(trial: Trial, choosers: Mapping[str, Given]) -> Iterator[Result]:
-    """A result for each of `choosers`, then one for chrF consensus."""
+def measure(trial: Trial, choosers: Mapping[str, Given], reranker: str = "") -> Iterator[Result]:
+    """A result for each of `choosers`, then for chrF consensus and the model `reranker`."""
     task, engines = trial.task, trial.task.engines
     candidates = [[row[engine] for engine in engines] for row in trial.rows]
     references = [row["reference"] for row in trial.rows]
@@ -101,6 +111,8 @@ def measure(trial: Trial, choosers: Mapping[str, Given]) -> Iterator[Result]:
         picks = np.array([engines.index(choice.engine) for choice in choices])
         yield result(name, picks, _calibration_error(choices, picks, gains))
     yield result(CONSENSUS, np.array(consensus(candidates)))
+    if reranker:
+        yield result(f"{reranker} alone", np.array(most_fluent(candidates, reranker)))
 
 
 def tables(results: Sequence[Result]) -> str:
@@ -139,31 +151,47 @@ def families_of(preset: str, without: Sequence[str] = ()) -> tuple[str, ...]:
 
 
 def family_table(trials: Sequence[Trial], preset: str) -> str:
-    """What each family adds, by the cross-validation of one training on each whole set."""
-
-    def gain(trial: Trial, features: tuple[str, ...]) -> float:
-        with TemporaryDirectory() as scratch:
-            scores = trial.train(
-                trial.rows, {"preset": preset, "features": features}, Path(scratch)
-            )
-        assert scores, "independent references are always scored"
-        value = scores[SELECTOR].gain.value
-        logger.info(f"{trial.task.name}, {','.join(features)}: {value:+.2f}")
-        return value
-
+    """What each family adds, by cross-validation on each whole set."""
     usual = families_of(preset)
-    base = np.array([gain(trial, usual) for trial in trials])
+    variants = {"the usual ones": usual} | {
+        family: families_of(preset, [family]) if family in usual else (*usual, family)
+        for family in PRESETS[preset]
+        if family != "surface"
+    }
+    base, *others = np.transpose([_variant_gains(each, preset, variants) for each in trials])
     lines: list[list[object]] = [["the usual ones", None, base.mean(), None, None]]
-    for family in (each for each in PRESETS[preset] if each != "surface"):
+    for family, gains in zip(list(variants)[1:], others, strict=True):
         left_out = family in usual
-        features = families_of(preset, [family]) if left_out else (*usual, family)
-        gains = np.array([gain(trial, features) for trial in trials])
         adds = base - gains if left_out else gains - base
         name = "all n-gram evidence" if family == "consensus" else family
         helped = f"{(adds > 0).sum()} of {len(trials)}"
         lines.append([name, "left out" if left_out else "added", gains.mean(), adds.mean(), helped])
     header = ["Family", "Change", "Mean BLEU gain", "The family adds", "Sets that it helps"]
     return tabulate(lines, header, "github", floatfmt="+.2f")
+
+
+def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[str]]) -> list[float]:
+    """The features are computed once, and each variant is fitted to its own part of them."""
+    task = trial.task
+    settings = Settings(task.engines, task.source_lang, task.target_lang, preset)
+    settings = replace(settings, features=PRESETS[preset])
+    with TemporaryDirectory() as scratch:
+        data, memory = trial.files(trial.rows, Path(scratch))
+        corpus = assemble(data, settings.wanted, memory)
+    resources, metric = find_resources(settings), metric_of(settings)
+    problem, _ = pose(corpus, weigh(corpus.examples, len(task.engines)), settings, resources)
+    counts = problem.sample.counts
+
+    @cache
+    def gain(families: tuple[str, ...]) -> float:
+        with threadpool_limits(1):
+            choices = fit_stage(problem, families).choices
+        own = metric.score(selected(counts, choices).sum(axis=0))
+        value = float(own - metric.score(counts.sum(axis=0)).max())
+        logger.info(f"{task.name}, {','.join(families)}: {value:+.2f}")
+        return value
+
+    return [gain(tuple(f for f in resources.families if f in each)) for each in variants.values()]
 
 
 def _calibration_error(choices: Sequence[Choice], picks: Ints, gains: Floats) -> float:
@@ -201,7 +229,9 @@ def _run(args: argparse.Namespace) -> str:
         name: {"preset": name, "features": families_of(name, args.without) if args.without else ()}
         for name in args.presets
     }
-    return tables([result for trial in trials for result in measure(trial, choosers)])
+    return tables(
+        [result for trial in trials for result in measure(trial, choosers, args.reranker)]
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -211,6 +241,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("names", nargs="*", help="sets or kinds of set (default: all with references alone)")
     add("--presets", type=listed, default="fast,paper", metavar="A,B", help="default: %(default)s")
     add("--memory", type=Path, metavar="FILE", help="a TSV file with a column per language code")
+    add("--reranker", default="", metavar="NAME", help="also a causal model alone; needs torch")
     add("--rows", type=int, metavar="N", help="only each set's first rows, for a trial run")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--without", type=listed, default=[], metavar="FAMILY,…", help="leave out these and syntax")

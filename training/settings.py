@@ -34,6 +34,9 @@ class Settings:
     syntax: tuple[str, ...] = ()  # Annotators' folders, besides the bundled ones.
     fluency_model: str = ""
     adequacy_model: str = ""
+    # How far BLEU's brevity penalty counts at least, from 0 to 1. At 0 a selector would be rewarded
+    # for dropping words wherever the engines are wordier than the references.
+    least_brevity: float = 0.3
     seed: int = 0
     trial: bool = False  # Not inherited: any later training replaces such a model.
     schedule: Schedule = field(default_factory=Schedule)

@@ -33,7 +33,10 @@ def weigh(examples: Sequence[Example], engines: int) -> Weights:
         inverse = 1 / chance[explored]
         per_engine = np.bincount(shown[explored], inverse)
         weights[explored] = inverse / per_engine[shown[explored]] * explored.sum() / engines
-    if weights.all() or sum(examples[row].is_open for row in weights.nonzero()[0]) >= FEWEST_ROWS:
+    if (
+        weights.all()
+        or sum(examples[row].is_open for row in weights.nonzero()[0].tolist()) >= FEWEST_ROWS
+    ):
         return Weights(weights, unbiased=True)
 
     # Plain post-edits: the best guess at an engine's chance is how often it was shown.

@@ -11,13 +11,12 @@ from selector.model.evidence import expected_gain
 from training.fit.featurise import Features
 from training.fit.folds import Fold
 from training.fit.network import Network, fit_network
-from training.fit.sample import Sample
+from training.fit.sample import Sample, metric_of
 from training.labels import selected
-from training.metrics import Metric
 from training.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
+from training.settings import Settings
 
-# Never 0: a selector that is rewarded for saying less would drop words to flatter BLEU.
-_BREVITIES = np.linspace(0.3, 1, 15)
+_BREVITY_STEP = 0.05
 
 
 @dataclass(frozen=True)
@@ -56,10 +55,10 @@ def fit_fold(
 
 
 def find_worth(
-    sample: Sample, features: Features, fold: Fold, matches: Floats, metric: Metric
+    sample: Sample, features: Features, fold: Fold, matches: Floats, settings: Settings
 ) -> Floats:
     """What a match of each order gains and a word costs: `StageSpec.worth`, for any metric."""
-    lengths = features.sentences.candidate["length"]
+    metric, lengths = metric_of(settings), features.sentences.candidate["length"]
     real = features.disputes.total(features.agreed, *lengths.shape)
     x = np.dstack([real, lengths])[fold.known]
     x = (x - x.mean(axis=1, keepdims=True)).reshape(-1, x.shape[2])
@@ -69,7 +68,7 @@ def find_worth(
         return to_counts @ metric.gradient(fold.labels.sums)
 
     # BLEU is best where the choices are together as long as the references.
-    for brevity in _BREVITIES:
+    for brevity in np.arange(settings.least_brevity, 1.001, _BREVITY_STEP):
         worth = to_counts @ metric.gradient(fold.labels.sums, brevity)
         choices = expected_gain(matches, lengths, worth).argmax(axis=1)
         sums = selected(sample.weighted_counts, choices)[fold.known].sum(axis=0)

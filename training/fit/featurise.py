@@ -26,6 +26,15 @@ Tokenizers = tuple[Tokenizer, Tokenizer]
 
 
 @dataclass(frozen=True)
+class Workshop:
+    """What features are made with."""
+
+    material: Material
+    assets: Assets  # Those that do not depend on the user's data.
+    tokenizers: Tokenizers
+
+
+@dataclass(frozen=True)
 class Features:
     layout: dict[str, Columns]  # By family, for one batch: it tells whose each name is.
     sentences: Columns  # The candidates' and the sources' features, for all rows.
@@ -69,13 +78,8 @@ def batches(
         yield tokenize(plain[span], tokenizers), both.shares[-1, :ORDERS][:, by_engine], rows[span]
 
 
-def featurise(
-    sample: Sample,
-    material: Material,
-    families: Sequence[str],
-    assets: Assets,
-    tokenizers: Tokenizers,
-) -> Features:
+def featurise(sample: Sample, families: Sequence[str], workshop: Workshop) -> Features:
+    material, assets, tokenizers = workshop.material, workshop.assets, workshop.tokenizers
     every_block = {bundle.block for bundle in material.bundles}
     pieces, order = [], []
     with tqdm(total=len(sample), desc="Features", unit="row", disable=None, leave=False) as bar:

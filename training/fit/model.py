@@ -8,13 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from selector.arrays import Floats, Ints
 from selector.errors import DataError
-from selector.features.columns import Assets
 from selector.text.tokens import Tokenizer
 from training.corpus.bias import Weights
 from training.corpus.blocks import BLOCKS, assign_blocks
 from training.corpus.example import Corpus
 from training.fit.cascade import fit_stages, settled
-from training.fit.featurise import Tokenizers, batches, featurise
+from training.fit.featurise import Tokenizers, Workshop, batches, featurise
 from training.fit.folds import make_folds
 from training.fit.pruning import prune
 from training.fit.sample import draw
@@ -22,7 +21,7 @@ from training.fit.stage import FittedStage, Problem, fit_stage
 from training.resources import Parts, Resources
 from training.settings import Settings
 from training.tables import build_tables, record
-from training.tables.material import Material, gather
+from training.tables.material import gather
 from training.tables.tally import Tally
 
 
@@ -49,26 +48,36 @@ def fit_model(
     folds: int = BLOCKS,
 ) -> Fitted:
     """`shares` is the balance between engines to keep if `weights` are not unbiased."""
-    with threadpool_limits(1):  # The matrices are small, and a seed then gives one model anywhere.
-        tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
-        blocks = _blocks(corpus, weights, folds)
-        sample = draw(corpus.examples, blocks, weights.values, settings)
-        families, assets = list(resources.families), resources.load()
-        records = _records(corpus, blocks, weights, tokenizers) if "record" in families else {}
-        material = gather(corpus, blocks, tokenizers, records)
-
-        features = featurise(sample, material, families, assets, tokenizers)
-        training_parts = make_folds(sample, features, settings)
-        problem = Problem(sample, features, training_parts, settings, weights.unbiased, shares)
-        stages = fit_stages(problem, prune(problem, families))
+    with threadpool_limits(1):  # The matrices are small, so more threads only get in the way.
+        problem, workshop = pose(corpus, weights, settings, resources, shares, folds)
+        stages = fit_stages(problem, prune(problem, list(resources.families)))
         used = tuple(dict.fromkeys(name for stage in stages for name in stage.spec.families))
-        parts = {**resources.parts_of(used), **build_tables(material, used)}
-        with_less = _with_less(problem, material, stages[-1].spec.families, assets, tokenizers)
+        parts = {**resources.parts_of(used), **build_tables(workshop.material, used)}
+        with_less = _with_less(problem, workshop, stages[-1].spec.families)
 
-    early = settled(stages[0], sample)
+    early = settled(stages[0], problem.sample)
     choices = np.where(early, stages[0].choices, stages[-1].choices)
     confidence = np.where(early, stages[0].confidence, stages[-1].confidence)
     return Fitted(problem, stages, parts, choices, confidence, with_less)
+
+
+def pose(
+    corpus: Corpus,
+    weights: Weights,
+    settings: Settings,
+    resources: Resources,
+    shares: Floats | None = None,
+    folds: int = BLOCKS,
+) -> tuple[Problem, Workshop]:
+    """Everything that comes before fitting: blocks, counts, features and labels."""
+    tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
+    blocks, families = _blocks(corpus, weights, folds), list(resources.families)
+    sample = draw(corpus.examples, blocks, weights.values, settings)
+    records = _records(corpus, blocks, weights, tokenizers) if "record" in families else {}
+    workshop = Workshop(gather(corpus, blocks, tokenizers, records), resources.load(), tokenizers)
+    features = featurise(sample, families, workshop)
+    labelled = make_folds(sample, features, settings)
+    return Problem(sample, features, labelled, settings, weights.unbiased, shares), workshop
 
 
 def _blocks(corpus: Corpus, weights: Weights, folds: int) -> Ints:
@@ -94,11 +103,7 @@ def _records(
 
 
 def _with_less(
-    problem: Problem,
-    material: Material,
-    families: Sequence[str],
-    assets: Assets,
-    tokenizers: Tokenizers,
+    problem: Problem, workshop: Workshop, families: Sequence[str]
 ) -> tuple[Ints, Ints] | None:
     """Cross-validate on three blocks of five, so that each is chosen after half the training."""
     blocks = np.unique(problem.sample.block)
@@ -107,7 +112,7 @@ def _with_less(
     kept = blocks[::2].tolist()
     (rows,) = np.isin(problem.sample.block, kept).nonzero()
     sample = problem.sample[rows]
-    features = featurise(sample, material.only(kept), families, assets, tokenizers)
+    features = featurise(sample, families, replace(workshop, material=workshop.material.only(kept)))
     folds = make_folds(sample, features, problem.settings)
     smaller = replace(problem, sample=sample, features=features, folds=folds)
     return rows, fit_stage(smaller, families).choices

@@ -74,7 +74,7 @@ def _fit(problem: Problem, families: Sequence[str], by_document: bool) -> Fitted
         worth: Floats = np.empty(0)
         gain = None
         if expectation:
-            worth = find_worth(sample, features, fold, expectation.matches, metric_of(settings))
+            worth = find_worth(sample, features, fold, expectation.matches, settings)
             gain = expected_gain(expectation.matches, features.sentences.candidate["length"], worth)
         ranker = _rank(problem, fold, _options(problem, families, gain), by_document)
         if (held_out := ~fold.known).any():

@@ -1,0 +1,68 @@
+"""`--preset best` from training to serving, with small real models."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.peers import most_fluent
+from selector import Selector
+from training.train import Job, train
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
+FLUENCY = "distilbert/distilgpt2"
+SETTINGS = {
+    "source_lang": "sv",
+    "target_lang": "en",
+    "preset": "best",
+    "fluency_model": FLUENCY,
+    "adequacy_model": "sentence-transformers/all-MiniLM-L6-v2",
+}
+
+
+@pytest.fixture(scope="module")
+def lines():
+    return EXAMPLE.read_text(encoding="utf-8").splitlines(keepends=True)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, lines):
+    folder = tmp_path_factory.mktemp("best")
+    (folder / "rows.tsv").write_text("".join(lines[:241]), encoding="utf-8")
+    train(Job([folder / "rows.tsv"], folder / "model"), SETTINGS)
+    return folder / "model"
+
+
+def test_a_cheap_stage_settles_some_rows_and_the_models_judge_the_rest(model):
+    cheap, full = Selector.load(model).manifest.stages
+    assert {"fluency", "adequacy"} <= set(full.families) - set(cheap.families)
+    assert cheap.settles > 0
+
+
+def test_a_copy_serves_without_torch_or_the_cache_and_in_any_batch(model, lines, tmp_path):
+    rows = [line.split("\t")[1:4] for line in lines[241:281]]
+    script = (
+        "import sys; from selector.cli import main; main(); "
+        "assert not {'torch', 'transformers', 'sklearn', 'training'} & set(sys.modules)"
+    )
+    copy = shutil.copytree(model, tmp_path / "copy")
+    done = subprocess.run(
+        [sys.executable, "-c", script, "--model", copy, "--output", "tsv"],
+        input="".join("\t".join(row) + "\n" for row in rows),
+        env=os.environ | {"SELECTOR_CACHE": str(tmp_path / "cache")},
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    selector = Selector.load(model)
+    alone = [selector.choose(*row) for row in rows]
+    assert done.stdout.splitlines() == [f"{c.engine}\t{c.confidence:.3f}\t{c}" for c in alone]
+    assert not (tmp_path / "cache").exists()
+
+
+def test_the_reranking_peer_prefers_fluent_text():
+    rows = [("It is raining today.", "Today rains it is."), ("Dog the barks.", "The dog barks.")]
+    assert most_fluent(rows, FLUENCY) == [0, 1]
