@@ -83,7 +83,8 @@ def test_a_near_match_supports_the_words_of_its_translation():
     support = FAMILIES["matches"](batch, {"matches": memory}).phrase["in_match"] > 0
     assert support[0, :4].tolist() == [True, True, True, False]
     assert support[2, 2:4].tolist() == [True, False]  # The trigrams that end at "is" and "given".
-    assert not support[0, 5:].any()
+    assert not support[0, 5:7].any()
+    assert not support[:, 8:].any()  # The second row has no match.
 
 
 @pytest.mark.parametrize(
