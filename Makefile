@@ -8,7 +8,7 @@ TORCH ?= torch==2.13.0
 
 EXAMPLE := examples/syllabus.tsv --source-lang sv --target-lang en --trial
 
-.PHONY: demo install train test test-torch lint syntax data quality bench general
+.PHONY: demo install train test test-torch lint syntax data quality bench edits general
 
 demo: .venv/base
 	$(BIN)/selector --output tsv < examples/triples.tsv
@@ -18,7 +18,7 @@ install: .venv/train
 train: .venv/train
 	$(BIN)/selector-train train --model $(MODEL) --data $(or $(DATA),$(EXAMPLE)) $(ARGS)
 
-test: .venv/dev lint
+test: .venv/dev
 	$(BIN)/pytest --ignore tests/torch --numprocesses 2 $(ARGS)
 
 lint: .venv/dev
@@ -40,6 +40,9 @@ quality: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.speed $(SETS) $(ARGS)
+
+edits: .venv/dev
+	$(BIN)/python -m benchmarks.edits $(SETS) $(ARGS)
 
 general: .venv/dev
 	$(BIN)/python -m benchmarks.general $(SETS)

@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from benchmarks.sets import BenchmarkSet
@@ -24,6 +24,17 @@ def training(task: BenchmarkSet, model: Path, *options: object) -> Command:
     languages = "--source-lang", task.source_lang, "--target-lang", task.target_lang
     engines = "--engines", ",".join(task.engines)
     return python("-m", "training", "train", "--model", model, *languages, *engines, *options)
+
+
+def report(tables: Iterable[str]) -> int:
+    """Prints each table as it is finished, or the error that stops them. Gives the exit status."""
+    try:
+        for table in tables:
+            print(table, flush=True)
+    except SelectorError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
 
 
 def run(command: Command, accept: Collection[int] = (0,)) -> subprocess.CompletedProcess[bytes]:

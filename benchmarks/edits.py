@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.commands import pipe, run, training
+from benchmarks.commands import pipe, report, run, training
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
-from selector.errors import DataError, SelectorError
+from selector.errors import DataError
 from training.cli import WORSE
 from training.metrics import METRICS
 from training.scores import SELECTOR, Estimate, score_choices
@@ -116,17 +116,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logger.setLevel(logging.INFO)
-    try:
-        task = find_set(args.sets)
-        rows = read(task.path)[: args.rows]
-        for rate in args.explore:
-            with TemporaryDirectory() as scratch:
-                rounds = list(play(task, rows, args.rounds, rate, Path(scratch)))
-            print(f"{task.path.stem}, --explore {rate:g}\n\n{table(rounds)}\n", flush=True)
-    except SelectorError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return report(_tables(args))
+
+
+def _tables(args: argparse.Namespace) -> Iterator[str]:
+    task = find_set(args.sets)
+    rows = read(task.path)[: args.rows]
+    for rate in args.explore:
+        with TemporaryDirectory() as scratch:
+            rounds = list(play(task, rows, args.rounds, rate, Path(scratch)))
+        yield f"{task.path.stem}, --explore {rate:g}\n\n{table(rounds)}\n"
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
+from benchmarks.commands import report
 from benchmarks.sets import BenchmarkSet, load
 from selector.model.parts import BUNDLED
 from training.evaluate import evaluate
@@ -34,8 +35,8 @@ NOTICE = (
 )
 
 
-def fit(sets: Sequence[BenchmarkSet], folder: Path, report: Path) -> None:
-    job = Job([each.path for each in sets], folder, report=report, force=True, notice=NOTICE)
+def fit(sets: Sequence[BenchmarkSet], folder: Path, scratch: Path) -> None:
+    job = Job([each.path for each in sets], folder, report=scratch, force=True, notice=NOTICE)
     train(job, dict(SETTINGS))
 
 
@@ -49,7 +50,7 @@ def measure(left_out: BenchmarkSet, model: Path, scratch: Path) -> list[object]:
     return [left_out.name, *engines, own, own - sum(engines) / 2, own - max(engines)]
 
 
-def main(sets: Path) -> None:
+def rebuild(sets: Path) -> str:
     with TemporaryDirectory() as name:
         scratch, lines = Path(name), []
         for left_out, others in LEFT_OUT.items():
@@ -62,8 +63,8 @@ def main(sets: Path) -> None:
         fit(load(sets, INTO_ENGLISH), general, scratch / "report")
         (general / ".lock").unlink(missing_ok=True)
     header = ["Set", "rbmt", "smt", "Selector", "Over their mean", "Over the better"]
-    print(tabulate(lines, header, "github", floatfmt=["", ".2f", ".2f", ".2f", "+.2f", "+.2f"]))
+    return tabulate(lines, header, "github", floatfmt=["", ".2f", ".2f", ".2f", "+.2f", "+.2f"])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    sys.exit(report(map(rebuild, [Path(sys.argv[1])])))

@@ -20,14 +20,14 @@ import numpy as np
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
+from benchmarks.commands import report
 from benchmarks.peers import consensus, most_fluent
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
 from selector import Selector
 from selector.arrays import Floats, Ints
 from selector.choice import BEST_ENGINE, MODEL, Choice
-from selector.errors import DataError, SelectorError, UsageError
-from training.corpus.assemble import assemble
+from selector.errors import DataError, UsageError
 from training.corpus.bias import weigh
 from training.fit.confidence import unbeaten
 from training.fit.model import pose
@@ -35,8 +35,8 @@ from training.fit.sample import metric_of
 from training.fit.stage import fit_stage
 from training.labels import Schedule, anneal, selected
 from training.metrics import METRICS
+from training.plan import make_plan
 from training.report.calibration import calibration_bins, calibration_error
-from training.resources import find_resources
 from training.scores import SELECTOR, Estimate, score_choices
 from training.settings import PAPER, PRESETS, SYNTAX, Settings
 from training.train import Job, train
@@ -176,11 +176,9 @@ def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[st
     settings = Settings(task.engines, task.source_lang, task.target_lang, preset)
     settings = replace(settings, features=PRESETS[preset])
     with TemporaryDirectory() as scratch:
-        data, memory = trial.files(trial.rows, Path(scratch))
-        corpus = assemble(data, settings.wanted, memory)
-    resources, metric = find_resources(settings), metric_of(settings)
-    problem, _ = pose(corpus, weigh(corpus.examples, len(task.engines)), settings, resources)
-    counts = problem.sample.counts
+        plan = make_plan(settings, *trial.files(trial.rows, Path(scratch)))
+    problem, _ = pose(plan, weigh(plan.corpus.examples, len(task.engines)))
+    counts, metric, order = problem.sample.counts, metric_of(settings), plan.resources.families
 
     @cache
     def gain(families: tuple[str, ...]) -> float:
@@ -191,7 +189,7 @@ def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[st
         logger.info(f"{task.name}, {','.join(families)}: {value:+.2f}")
         return value
 
-    return [gain(tuple(f for f in resources.families if f in each)) for each in variants.values()]
+    return [gain(tuple(f for f in order if f in each)) for each in variants.values()]
 
 
 def _calibration_error(choices: Sequence[Choice], picks: Ints, gains: Floats) -> float:
@@ -249,12 +247,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_intermixed_args(argv)
     logging.basicConfig(format="%(message)s")
     logger.setLevel(logging.INFO)
-    try:
-        print(_run(args))
-    except SelectorError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return report(map(_run, [args]))
 
 
 if __name__ == "__main__":

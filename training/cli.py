@@ -97,18 +97,13 @@ def _rollback(args: argparse.Namespace) -> None:
 
 def _compare(args: argparse.Namespace) -> None:
     from training.compare import compare
-    from training.corpus.assemble import assemble
-    from training.resources import find_resources
+    from training.plan import make_plan
     from training.settings import Settings
 
-    settings = Settings(preset="paper").updated(vars(args))
-    corpus, resources = (
-        assemble(args.data, settings.wanted, logs=args.log),
-        find_resources(settings),
-    )
-    for note in (*corpus.notes, *resources.notes):
+    plan = make_plan(Settings(preset="paper").updated(vars(args)), args.data, logs=args.log)
+    for note in plan.resources.notes:
         logger.info(note)
-    print(compare(corpus, settings, resources, args.folds))
+    print(compare(plan, args.folds))
 
 
 def _syntax(args: argparse.Namespace) -> None:

@@ -6,14 +6,11 @@ import numpy as np
 
 from selector.errors import DataError
 from training.corpus.bias import weigh
-from training.corpus.checks import check_alignment, check_size
-from training.corpus.example import Corpus
 from training.fit.model import fit_model
 from training.fit.sample import metric_of
 from training.labels import winners
-from training.resources import Resources
+from training.plan import Plan
 from training.scores import Scores, score_choices
-from training.settings import Settings
 
 HEURISTIC, SEARCH = "n-gram heuristic", "local search"
 
@@ -34,14 +31,15 @@ class Tables:
         )
 
 
-def compare(corpus: Corpus, settings: Settings, resources: Resources, folds: int) -> Tables:
-    check_size(corpus)
-    check_alignment(corpus)
-    weights = weigh(corpus.examples, len(settings.engines))
+def compare(plan: Plan, folds: int) -> Tables:
+    settings = plan.settings
+    weights = weigh(plan.corpus.examples, len(settings.engines))
     if not weights.unbiased:
         raise DataError("plain post-edits cannot compare engines; give independent references")
     fitted = {
-        name: fit_model(corpus, weights, replace(settings, labels=labels), resources, folds=folds)
+        name: fit_model(
+            replace(plan, settings=replace(settings, labels=labels)), weights, None, folds
+        )
         for name, labels in ((HEURISTIC, "ngram"), (SEARCH, "anneal"))
     }
     sample = fitted[HEURISTIC].problem.sample

@@ -18,6 +18,7 @@ from training.corpus.example import Corpus
 from training.fit.confidence import unbeaten
 from training.fit.model import Fitted
 from training.fit.stage import FittedStage, engine_merits
+from training.plan import Plan
 from training.scores import SELECTOR, Scores
 from training.seen import SEEN, sources_of
 
@@ -31,8 +32,8 @@ class Package:
     contents: Mapping[str, bytes | Path]  # By part.
 
 
-def package(fitted: Fitted, corpus: Corpus, scores: Scores | None, fingerprint: str) -> Package:
-    problem = fitted.problem
+def package(fitted: Fitted, plan: Plan, scores: Scores | None, notice: str) -> Package:
+    problem, corpus = fitted.problem, plan.corpus
     settings, sample, fold = problem.settings, problem.sample, problem.folds[-1]
     stages = fitted.stages if fitted.fixed is None else []
     contents: dict[str, bytes | Path] = {SEEN: _array(sources_of(corpus))}
@@ -54,7 +55,8 @@ def package(fitted: Fitted, corpus: Corpus, scores: Scores | None, fingerprint: 
         win_rates=wins.tolist(),
         unknowns=_unknowns(corpus) if stages and "unknowns" in stages[-1].spec.families else {},
         settings=asdict(settings),
-        fingerprint=fingerprint,
+        fingerprint=plan.fingerprint,
+        notice=notice,
         data={
             "references": len(corpus.examples) - edits,
             "post-edits": edits,

@@ -1,14 +1,14 @@
 """Whether a new model may replace the one in use."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from selector import Selector
+from training.corpus.example import Corpus
 from training.evaluate import choices_of
 from training.fit.model import Fitted
 from training.fit.sample import metric_of
+from training.incumbent import Incumbent
 from training.scores import SELECTOR, Scores, difference
-from training.seen import was_trained_on
+from training.seen import forgotten, was_trained_on
 
 _FEWEST_FRESH = 100  # Rows.
 
@@ -19,9 +19,25 @@ class Comparison:
     sentence: str
 
 
-def compare_models(
-    fitted: Fitted, scores: Scores | None, old: Selector, folder: Path
-) -> Comparison:
+def judge(
+    fitted: Fitted, scores: Scores | None, corpus: Corpus, old: Incumbent | None, force: bool
+) -> tuple[bool, list[str]]:
+    """Whether to publish, and what to say about it."""
+    if old is None:
+        return True, []
+    comparison = _compare(fitted, scores, old)
+    accepted, remarks = force or not comparison.worse, [comparison.sentence]
+    if not accepted:
+        remarks.append("That is worse, so the model in place stays; --force would replace it.")
+    if lost := forgotten(old.selector, old.folder, corpus):
+        remarks.append(
+            f"The earlier model learned from {lost:,} sources that are missing now: "
+            "--data and --memory take the whole history, not only what is new."
+        )
+    return accepted, remarks
+
+
+def _compare(fitted: Fitted, scores: Scores | None, old: Incumbent) -> Comparison:
     """Compare on rows that neither was trained on; with too few, by cross-validation.
 
     The new model is stood in for by those of its cross-validation, which never saw the rows that
@@ -30,10 +46,10 @@ def compare_models(
     if scores is None:
         return Comparison(False, "The balance between the engines is that of the model in place.")
     sample, metric = fitted.problem.sample, metric_of(fitted.problem.settings)
-    fresh = ~was_trained_on(old, folder, sample.examples.tolist())
+    fresh = ~was_trained_on(old.selector, old.folder, sample.examples.tolist())
     # Gains on different data say nothing about each other, so mostly new rows are never too few.
     if fresh.sum() >= _FEWEST_FRESH or fresh.mean() > 0.5:
-        old_choices = choices_of(old, sample.examples[fresh].tolist())
+        old_choices = choices_of(old.selector, sample.examples[fresh].tolist())
         gain = difference(sample.weighted_counts[fresh], fitted.choices[fresh], old_choices, metric)
         return Comparison(
             round(gain.value, 2) < 0,

@@ -1,38 +1,24 @@
 """One training run: read, fit, measure, and publish if that is safe."""
 
-import hashlib
-import json
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
-from selector import Selector, __version__
-from selector.arrays import Floats
-from selector.errors import ModelError, UsageError
-from selector.model.manifest import NAME, Manifest, read_manifest
-from selector.model.parts import file_name
-from training.corpus.assemble import assemble
+from selector.errors import UsageError
 from training.corpus.bias import weigh
-from training.corpus.checks import check_alignment, check_size
-from training.corpus.example import Corpus
-from training.evaluate import choices_of
 from training.export import package
-from training.fit.model import fit_model
+from training.fit.model import Fitted, fit_model
 from training.fit.sample import label, metric_of
-from training.gate import compare_models
-from training.publish import PREVIOUS, in_place, locked, publish
+from training.gate import judge
+from training.incumbent import Incumbent
+from training.plan import make_plan
+from training.publish import in_place, locked, publish
 from training.report import write_report
 from training.report.facts import gather_facts
-from training.resources import Resources, find_resources
 from training.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
-from training.seen import forgotten
 from training.settings import Settings
 from training.verdict import verdict
-
-_BALANCE_ROWS = 5000
 
 logger = logging.getLogger(__name__)
 
@@ -61,105 +47,43 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
     if not job.folder.exists():
         Settings().updated(given)  # Bad usage should leave no folder behind.
     with locked(job.folder):
-        current, old = in_place(job.folder), _model_in_place(job)
+        # Even a model that no longer loads can say how it was trained.
+        current, old = in_place(job.folder), Incumbent.of(job.folder, job.force)
         settings = (Settings.of(current) if current else Settings()).updated(given)
-        rival = _rival(job, old, settings)
-        corpus = assemble(job.data, settings.wanted, job.memory, job.logs)
-        for note in corpus.notes:
-            logger.info(note)
-        check_size(corpus)
-        check_alignment(corpus)
-        resources = find_resources(settings)
-        fingerprint = _fingerprint(corpus, settings, resources)
-        if old and not job.force and (why := _nothing_to_do(job.folder, old.manifest, fingerprint)):
+        rival = old if old and old.is_rival(settings, job.force) else None
+        plan = make_plan(settings, job.data, job.memory, job.logs)
+        if old and not job.force and (why := old.reason_to_stay(plan.fingerprint)):
             return Outcome(True, [why])
-        for note in resources.notes:
+        for note in plan.resources.notes:
             logger.info(note)
-        # A model that does not load is no use to roll back to.
-        previous = current if old else None
-        return _fit_and_publish(
-            job, corpus, settings, resources, fingerprint, rival, previous, report
-        )
+
+        weights = weigh(plan.corpus.examples, len(settings.engines))
+        shares = rival.shares(plan.corpus) if rival and not weights.unbiased else None
+        fitted = fit_model(plan, weights, shares)
+        scores, curve = _measure(fitted)
+        accepted, remarks = judge(fitted, scores, plan.corpus, rival, job.force)
+        sentences = [*verdict(fitted, scores, plan.corpus, weights), *remarks]
+
+        # The report comes first: if it cannot be written, the run fails with nothing changed.
+        facts = gather_facts(fitted, scores, curve, sentences, plan.corpus.notes, accepted)
+        page = write_report(facts, report)
+        if accepted:
+            built = package(fitted, plan, scores, job.notice)
+            publish(job.folder, built, old.manifest if old else None)
+        return Outcome(accepted, [*sentences, f"The report is {page}."], scores)
 
 
-def _fit_and_publish(
-    job: Job,
-    corpus: Corpus,
-    settings: Settings,
-    resources: Resources,
-    fingerprint: str,
-    rival: Selector | None,
-    previous: Manifest | None,
-    report: Path,
-) -> Outcome:
-    weights = weigh(corpus.examples, len(settings.engines))
-    shares = _shares(rival, corpus) if rival and not weights.unbiased else None
-    fitted = fit_model(corpus, weights, settings, resources, shares)
-
-    sample, scores = fitted.problem.sample, None
-    best = fitted.problem.folds[-1].labels
+def _measure(fitted: Fitted) -> tuple[Scores | None, list[float]]:
+    """The held-out scores if the rows are unbiased, and the annealing curve."""
+    sample, settings = fitted.problem.sample, fitted.problem.settings
+    labels = fitted.problem.folds[-1].labels
     if settings.labels != "anneal":
-        best = label(sample, replace(settings, labels="anneal"))
-    if weights.unbiased:
-        choices = {SELECTOR: fitted.choices, BEST_POSSIBLE: best.best}
-        scores = score_choices(
-            sample.weighted_counts, settings.engines, choices, metric_of(settings)
-        )
-    sentences = verdict(fitted, scores, corpus, weights)
-    comparison = rival and compare_models(fitted, scores, rival, job.folder)
-    refused = bool(comparison and comparison.worse and not job.force)
-    if comparison:
-        sentences.append(comparison.sentence)
-    if refused:
-        sentences.append("That is worse, so the model in place stays; --force would replace it.")
-    if rival and (lost := forgotten(rival, job.folder, corpus)):
-        sentences.append(
-            f"The earlier model learned from {lost:,} sources that are missing now: "
-            "--data and --memory take the whole history, not only what is new."
-        )
-
-    # The report comes first: if it cannot be written, the run fails with nothing changed.
-    facts = gather_facts(fitted, scores, best.curve, sentences, corpus.notes, not refused)
-    page = write_report(facts, report)
-    if not refused:
-        built = package(fitted, corpus, scores, fingerprint)
-        built = replace(built, manifest=replace(built.manifest, notice=job.notice))
-        publish(job.folder, built, previous)
-    return Outcome(not refused, [*sentences, f"The report is {page}."], scores)
-
-
-def _model_in_place(job: Job) -> Selector | None:
-    if not (job.folder / NAME).exists():
-        return None
-    try:
-        quiet = replace(read_manifest(job.folder / NAME), unknowns={}, notice="")
-        return Selector(job.folder, quiet)
-    except ModelError as error:
-        if job.force:
-            return None
-        raise ModelError(f"{error}; training replaces it only with --force") from error
-
-
-def _rival(job: Job, old: Selector | None, settings: Settings) -> Selector | None:
-    """The model that the new one must match, if there is one."""
-    if old is None:
-        return None
-    if Settings.of(old.manifest).trial:
-        if not settings.trial:
-            logger.info(
-                "The model in place is a trial, so this one need not beat it. Training from "
-                f"{settings.source_lang} to {settings.target_lang}; --source-lang and "
-                "--target-lang name other languages."
-            )
-        return None
-    if settings.is_same_task(old.manifest) and not settings.trial:
-        return old
-    if job.force:
-        return None
-    what = "is no trial" if settings.trial else "is for other engines or languages"
-    raise UsageError(
-        f"the model in {job.folder} {what}; name another --model, or replace it with --force"
-    )
+        labels = label(sample, replace(settings, labels="anneal"))
+    if not fitted.problem.unbiased:
+        return None, labels.curve
+    choices = {SELECTOR: fitted.choices, BEST_POSSIBLE: labels.best}
+    counts, metric = sample.weighted_counts, metric_of(settings)
+    return score_choices(counts, settings.engines, choices, metric), labels.curve
 
 
 def _report_folder(job: Job) -> Path:
@@ -168,34 +92,3 @@ def _report_folder(job: Job) -> Path:
         raise UsageError("the report quotes sentences, so --report must be outside --model")
     beside = job.folder if job.folder.name not in ("", "..") else folder
     return job.report or beside.with_name(f"{beside.name}-report")
-
-
-def _nothing_to_do(folder: Path, current: Manifest, fingerprint: str) -> str | None:
-    if current.fingerprint == fingerprint:
-        return "The data and settings are unchanged, so the model is up to date."
-    previous = in_place(folder, PREVIOUS)
-    if previous and previous.withdrawn and previous.fingerprint == fingerprint:
-        return "The model for this data was rolled back, so it stays so; --force would restore it."
-    return None
-
-
-def _shares(model: Selector, corpus: Corpus) -> Floats:
-    """[engines]: how often the model takes each, where the rules leave a choice."""
-    examples = [each for each in corpus.examples if each.is_open]
-    choices = choices_of(model, examples[:: -(-len(examples) // _BALANCE_ROWS)])
-    return np.bincount(choices, minlength=len(model.engines)) / len(choices)
-
-
-def _fingerprint(corpus: Corpus, settings: Settings, resources: Resources) -> str:
-    """Of the content, so that it does not matter how the files are named or saved."""
-    digest = hashlib.sha256(json.dumps([__version__, asdict(settings)]).encode())
-    for each in corpus.examples:
-        facts = each.row, each.reference, each.edited_from, each.propensity, each.document
-        digest.update(json.dumps(facts).encode())
-    for translation in corpus.memory:
-        digest.update(json.dumps(translation).encode())
-    for name, part in resources.parts_of(tuple(resources.families)).items():
-        if isinstance(part, Path):
-            with part.open("rb") as file:
-                digest.update(file_name(name, file).encode())
-    return digest.hexdigest()

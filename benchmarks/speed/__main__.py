@@ -17,13 +17,14 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
+from benchmarks.commands import report
 from benchmarks.rows import read
 from benchmarks.sets import load
 from benchmarks.speed import learning, serving
 from benchmarks.speed.bench import Bench, Line
 from benchmarks.speed.meters import one_core
 from selector import Selector
-from selector.errors import SelectorError, UsageError
+from selector.errors import UsageError
 from training.settings import PRESETS
 
 MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
@@ -103,13 +104,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logger.setLevel(logging.INFO)
     os.environ["RAYON_NUM_THREADS"] = "1"  # For fastchrf.
-    try:
-        for text in _tables(args):
-            print(text, flush=True)
-    except SelectorError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return report(_tables(args))
 
 
 if __name__ == "__main__":

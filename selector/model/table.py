@@ -16,7 +16,7 @@ class Table:
     """Sorted keys with a directory by leading bits, so that most look-ups need no search."""
 
     keys: Hashes  # [entries + 1]: closed by the largest hash, which stops every scan.
-    values: NDArray[Any]  # [entries + 1, columns]: first a row of zeros, for an absent key.
+    values: NDArray[Any]  # [1 + entries + 1, columns]: zeros first, for an absent key, and last.
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
 
     @classmethod
@@ -28,7 +28,7 @@ class Table:
         sizes = np.bincount(keys >> (32 - bits), minlength=1 << bits)
         return cls(
             np.append(keys, _LAST),
-            np.concatenate([np.zeros((1, values.shape[1]), values.dtype), values]),
+            np.pad(values, ((1, 1), (0, 0))),
             (sizes.cumsum() - sizes).astype(np.int32),
         )
 

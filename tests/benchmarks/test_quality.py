@@ -10,8 +10,7 @@ from benchmarks.rows import read, write
 from benchmarks.sets import BenchmarkSet
 from selector.choice import Choice
 from selector.errors import UsageError
-from training.scores import Estimate, Line, Scores
-from training.train import Outcome
+from training.scores import Estimate
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 TASK = BenchmarkSet("syllabus", "even", "sv", "en", ("rbmt", "smt"), EXAMPLE)
@@ -20,11 +19,6 @@ ROWS = read(EXAMPLE)[:102]
 
 def cells(table):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[2:]]
-
-
-def outcome(gain):
-    line = Line("selector", Estimate(0, 0, 0), Estimate(gain, 0, 0))
-    return Outcome(True, [], Scores("BLEU", "", 0, "smt", [], [line]))
 
 
 def test_each_block_is_chosen_by_a_model_trained_on_the_other_four(monkeypatch):
@@ -63,9 +57,11 @@ def test_a_kind_gets_its_mean_and_its_worst():
 
 def test_a_family_adds_what_is_lost_without_it_or_won_with_it(monkeypatch):
     worth = {"language": 0.3, "pos": -0.1}
-    monkeypatch.setattr(
-        quality, "train", lambda _, given: outcome(sum(worth.get(f, 0) for f in given["features"]))
-    )
+
+    def gains(trial, preset, variants):
+        return [sum(worth.get(family, 0) for family in each) for each in variants.values()]
+
+    monkeypatch.setattr(quality, "_variant_gains", gains)
     lines = {name: rest for name, *rest in cells(quality.family_table([Trial(TASK, ROWS)], "fast"))}
     assert lines["language"] == lines["all n-gram evidence"]
     assert lines["language"] == ["left out", "+0.00", "+0.30", "1 of 1"]
@@ -81,7 +77,7 @@ def test_only_a_family_that_can_go_is_left_out():
 def test_memory_is_taken_from_the_columns_of_the_sets_languages(tmp_path, monkeypatch):
     memory = write(tmp_path / "all.tsv", [{"de": "Kurs", "en": "course"}], ["de", "en"])
     jobs = []
-    monkeypatch.setattr(quality, "train", lambda job, _: jobs.append(job) or outcome(0))
+    monkeypatch.setattr(quality, "train", lambda job, _: jobs.append(job))
     Trial(TASK, ROWS, memory).train(ROWS, {}, tmp_path)
     assert read(jobs[0].memory[0]) == [{"reference": "course"}]
 

@@ -6,6 +6,7 @@ import pytest
 from tests.training.made_up import as_post_edits, corpus_of, make_rows
 from training.corpus.bias import weigh
 from training.fit.model import fit_model, pose
+from training.plan import Plan
 from training.resources import find_resources
 from training.settings import Settings
 
@@ -27,7 +28,7 @@ def test_a_document_that_was_secretly_post_edited_is_not_trusted(tmp_path):
     for row in rows[120:180]:
         row["reference"] = row["rbmt"]
     corpus = corpus_of(tmp_path, rows)
-    given = corpus, weigh(corpus.examples, 2), SETTINGS, find_resources(SETTINGS)
+    given = Plan(corpus, SETTINGS, find_resources(SETTINGS)), weigh(corpus.examples, 2)
     trust = pose(*given)[0].folds[-1].leaning.trust
     assert trust[130:170].max() < 0.1
     assert np.median(np.r_[trust[:100], trust[200:]]) > 0.9
@@ -38,5 +39,5 @@ def test_a_document_that_was_secretly_post_edited_is_not_trusted(tmp_path):
 def test_a_domain_that_shows_in_the_text_is_still_followed(tmp_path):
     rows = make_rows(220, good=["smt"]) + make_rows(80, seed=1, good=["rbmt"])
     corpus = corpus_of(tmp_path, rows)
-    fitted = fit_model(corpus, weigh(corpus.examples, 2), SETTINGS, find_resources(SETTINGS))
+    fitted = fit_model(Plan(corpus, SETTINGS, find_resources(SETTINGS)), weigh(corpus.examples, 2))
     assert fitted.choices[:220].mean() > 0.9 > 0.1 > fitted.choices[220:].mean()

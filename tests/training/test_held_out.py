@@ -7,6 +7,7 @@ from tests.training.made_up import corpus_of, make_rows
 from training.corpus.bias import weigh
 from training.corpus.blocks import assign_blocks
 from training.fit import model as fitting
+from training.plan import Plan
 from training.resources import find_resources
 from training.settings import Settings
 
@@ -66,7 +67,9 @@ def first_rows_features(tmp_path, monkeypatch):
         corpus = corpus_of(tmp_path, rows, memory)
         settings = Settings(source_lang="sv", target_lang="en", features=TABLES)
         with pytest.raises(Featurised) as caught:
-            fitting.fit_model(corpus, weigh(corpus.examples, 2), settings, find_resources(settings))
+            fitting.fit_model(
+                Plan(corpus, settings, find_resources(settings)), weigh(corpus.examples, 2)
+            )
         (features,) = caught.value.args
         sentence = [values[0] for values in features.sentences.candidate.values()]
         return np.r_[features.inputs[features.disputes.candidate < 2].ravel(), np.ravel(sentence)]

@@ -36,7 +36,7 @@ def facts_of(engines=("rbmt", "smt"), text="The course ends", **changes):
     facts = Facts(
         verdict=text,
         notes=[text],
-        published=True,
+        accepted=True,
         engines=list(engines),
         languages=["sv", "en"],
         preset="fast",
@@ -124,7 +124,7 @@ def test_the_page_runs_and_fetches_nothing():
 
 
 def test_a_refused_model_is_called_so():
-    assert "Refused" in words_of(page_of(facts_of(published=False)))
+    assert "Refused" in words_of(page_of(facts_of(accepted=False)))
     assert "Refused" not in words_of(page_of(facts_of()))
 
 

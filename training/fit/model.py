@@ -18,8 +18,8 @@ from training.fit.folds import make_folds
 from training.fit.pruning import prune
 from training.fit.sample import draw
 from training.fit.stage import FittedStage, Problem, fit_stage
-from training.resources import Parts, Resources
-from training.settings import Settings
+from training.plan import Plan
+from training.resources import Parts
 from training.tables import build_tables, record
 from training.tables.material import gather
 from training.tables.tally import Tally
@@ -40,19 +40,14 @@ class Fitted:
 
 
 def fit_model(
-    corpus: Corpus,
-    weights: Weights,
-    settings: Settings,
-    resources: Resources,
-    shares: Floats | None = None,
-    folds: int = BLOCKS,
+    plan: Plan, weights: Weights, shares: Floats | None = None, folds: int = BLOCKS
 ) -> Fitted:
     """`shares` is the balance between engines to keep if `weights` are not unbiased."""
     with threadpool_limits(1):  # The matrices are small, so more threads only get in the way.
-        problem, workshop = pose(corpus, weights, settings, resources, shares, folds)
-        stages = fit_stages(problem, prune(problem, list(resources.families)))
+        problem, workshop = pose(plan, weights, shares, folds)
+        stages = fit_stages(problem, prune(problem, list(plan.resources.families)))
         used = tuple(dict.fromkeys(name for stage in stages for name in stage.spec.families))
-        parts = {**resources.parts_of(used), **build_tables(workshop.material, used)}
+        parts = {**plan.resources.parts_of(used), **build_tables(workshop.material, used)}
         with_less = _with_less(problem, workshop, stages[-1].spec.families)
 
     early = settled(stages[0], problem.sample)
@@ -62,14 +57,10 @@ def fit_model(
 
 
 def pose(
-    corpus: Corpus,
-    weights: Weights,
-    settings: Settings,
-    resources: Resources,
-    shares: Floats | None = None,
-    folds: int = BLOCKS,
+    plan: Plan, weights: Weights, shares: Floats | None = None, folds: int = BLOCKS
 ) -> tuple[Problem, Workshop]:
     """Everything that comes before fitting: blocks, counts, features and labels."""
+    corpus, settings, resources = plan.corpus, plan.settings, plan.resources
     tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
     blocks, families = _blocks(corpus, weights, folds), list(resources.families)
     sample = draw(corpus.examples, blocks, weights.values, settings)

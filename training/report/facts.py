@@ -26,7 +26,7 @@ class MoreData:
 class Facts:
     verdict: str
     notes: list[str]
-    published: bool
+    accepted: bool
     engines: list[str]
     languages: list[str]
     preset: str
@@ -53,14 +53,14 @@ def gather_facts(
     curve: list[float],
     sentences: list[str],
     notes: list[str],
-    published: bool,
+    accepted: bool,
 ) -> Facts:
     """`curve` is the annealer's merit by sweep, and the first of `sentences` is the verdict."""
     settings, metric = fitted.problem.settings, metric_of(fitted.problem.settings)
     facts = Facts(
         verdict=sentences[0],
         notes=[*sentences[1:], *notes],
-        published=published,
+        accepted=accepted,
         engines=list(settings.engines),
         languages=[settings.source_lang, settings.target_lang],
         preset=settings.preset,
