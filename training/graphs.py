@@ -1,5 +1,6 @@
 """Fitted functions as ONNX graphs, each checked against its original before it is used."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -69,13 +70,17 @@ def _convert(
     model: Any, classifier: Any, options: dict[str, bool], inputs: Floats, column: int
 ) -> onnx.ModelProto:
     """Convert with skl2onnx, keeping one column of the scores as the only output."""
-    converted = skl2onnx.to_onnx(
-        model,
-        name=type(classifier).__name__,
-        initial_types=[("x", skl2onnx.common.data_types.FloatTensorType([None, inputs.shape[1]]))],
-        options={id(classifier): options},
-        target_opset={"": _OPSET, "ai.onnx.ml": _ML_OPSET},
-    )
+    # The converter reads attributes that scikit-learn is about to remove.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        converted = skl2onnx.to_onnx(
+            model,
+            name=type(classifier).__name__,
+            initial_types=[
+                ("x", skl2onnx.common.data_types.FloatTensorType([None, inputs.shape[1]]))
+            ],
+            options={id(classifier): options},
+            target_opset={"": _OPSET, "ai.onnx.ml": _ML_OPSET},
+        )
     graph = converted.graph
     graph.initializer.append(numpy_helper.from_array(np.array(column), "column"))
     graph.node.append(helper.make_node("Gather", [graph.output[1].name, "column"], ["y"], axis=1))
