@@ -17,6 +17,9 @@ PENALTIES = {
     "unknown_words": 0.1,
     "unknown_share": 3.0,
 }
+# So too for output that breaks off: each token that it lacks of this share of both the source's
+# length and the longest candidate's.
+_SHORTEST_SHARE, _MISSING_TOKEN = 0.6, 2.0
 _LONGEST_LEAD = 4.0
 
 
@@ -58,7 +61,10 @@ def scores(values: Floats, svm: Callable[[Floats], Floats]) -> Floats:
 
 def penalties(values: Floats, names: Sequence[str]) -> Floats:
     """[rows, engines]"""
-    total = np.zeros(values.shape[:2])
+    size = values[..., names.index("length")] + 1
+    source_size = size * np.exp(-values[..., names.index("length_ratio")])
+    shortest = _SHORTEST_SHARE * np.minimum(source_size, size.max(axis=1, keepdims=True))
+    total = _MISSING_TOKEN * np.maximum(shortest - size, 0, dtype=float)
     for name, cost in PENALTIES.items():
         if name in names:
             total += cost * values[..., names.index(name)]

@@ -189,3 +189,10 @@ def test_half_a_surrogate_pair_from_json_stays_json(pipe, example_model):
     row = rb'{"source": "Hej \ud83d", "rbmt": "Hi \ud83d", "smt": "Hello \ud83d"}'
     result = pipe(row, "--input", "jsonl", "--output", "jsonl", model=example_model)
     assert json.loads(result.out)["text"].endswith("\ud83d")
+
+
+def test_a_candidate_that_breaks_off_loses(general):
+    source = "Der Kurs endet mit einer schriftlichen Prüfung im Mai."
+    whole, cut = "The course ends with a written exam in May.", "The course."
+    assert general.choose(source, whole, cut).text == whole
+    assert general.choose(source, cut, whole).text == whole
