@@ -26,4 +26,4 @@ def test_the_eight_bit_graph_scores_words_as_the_student_does(tmp_path, monkeypa
     ids = np.vstack([words, contexts.T]).astype(np.int32)
     ((_, fit),) = Graph(tmp_path / "background.onnx")(ids=ids)
     wanted = (student(torch.tensor(contexts)) * student.word_vectors[words]).sum(1).detach().numpy()
-    assert fit == pytest.approx(wanted, abs=0.2 * wanted.std())
+    assert fit == pytest.approx(wanted, abs=0.2 * float(wanted.std()))

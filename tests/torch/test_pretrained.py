@@ -240,7 +240,7 @@ def test_a_cached_export_is_served_without_torch(encoder):
 
 def test_serving_without_tokenizers_names_the_extra(monkeypatch, encoder):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(ModelError, match=r"pip install 'mt-selector\[best\]'"):
+    with pytest.raises(ModelError, match=r"pip install '\.\[best\]'"):
         served("adequacy", ENCODER)
 
 
