@@ -1,7 +1,6 @@
 """From a fitted model to the files and the manifest that the runtime reads."""
 
 import io
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
@@ -42,7 +41,7 @@ def package(fitted: Fitted, plan: Plan, scores: Scores | None, notice: str) -> P
     for number, stage in enumerate(stages):
         contents |= {f"{name}-{number}.onnx": graph for name, graph in _graphs(stage, fitted)}
 
-    open_rows = sample.usable.sum(axis=1) > 1
+    open_rows = sample.is_open
     wins = np.average(unbeaten(fold.gains)[open_rows], axis=0, weights=sample.weight[open_rows])
     merits = engine_merits(sample, fold, fitted.fixed)
     edits = sum(each.edited_from is not None for each in corpus.examples)
@@ -71,10 +70,7 @@ def package(fitted: Fitted, plan: Plan, scores: Scores | None, notice: str) -> P
 def _graphs(stage: FittedStage, fitted: Fitted) -> Iterable[tuple[str, bytes]]:
     option = stage.ranker.option
     values = option.values[:_CHECKED_ROWS]
-    # skl2onnx reads attributes that scikit-learn has deprecated, which a user can do nothing about.
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        svm = graphs.export_svm(stage.ranker.svm, ranking.differences(values))
-    yield "svm", svm
+    yield "svm", graphs.export_svm(stage.ranker.svm, ranking.differences(values))
     inputs = ranking.confidence_inputs(stage.scores[:_CHECKED_ROWS], values, option.names)
     yield (
         "confidence",

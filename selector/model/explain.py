@@ -18,8 +18,9 @@ _LEAST = 0.005  # In typical leads.
 
 def explain(stage: Stage, batch: Batch, own: int, rival: int) -> Explanation:
     """For a batch of one row, the features that weighed most, largest first."""
-    (values,) = ranking.features(stage.columns(batch))  # [engines, features]
-    names, variants = zip(*_variants(stage, batch, values, own, rival), strict=True)
+    by_family = stage.by_family(batch)
+    (values,) = ranking.features(stage.combine(batch, by_family))  # [engines, features]
+    names, variants = zip(*_variants(stage, batch, by_family, values, own, rival), strict=True)
     score = stage.score(np.array([values, *variants]))
     lead = score[:, own] - score[:, rival]
     weights = (lead[0] - lead[1:]).round(3).tolist()
@@ -28,7 +29,7 @@ def explain(stage: Stage, batch: Batch, own: int, rival: int) -> Explanation:
 
 
 def _variants(
-    stage: Stage, batch: Batch, values: Floats, own: int, rival: int
+    stage: Stage, batch: Batch, by_family: dict[str, Columns], values: Floats, own: int, rival: int
 ) -> Iterator[tuple[str, Floats]]:
     for at, name in enumerate(stage.spec.features):
         levelled = values.copy()
@@ -39,7 +40,6 @@ def _variants(
     disputes = evidence.find_disputes(batch)
     if not (stage.spec.evidence_features and len(disputes.word)):
         return
-    by_family = stage.by_family(batch)
     inputs = np.concatenate([*evidence.inputs(Columns.merge([*by_family.values()]), disputes)])
     same_order = [disputes.order == order for order in np.unique(disputes.order)]
     for family, columns in by_family.items():

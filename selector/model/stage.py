@@ -35,7 +35,11 @@ class Stage:
         return {family: FAMILIES[family](batch, self._assets) for family in self.spec.families}
 
     def columns(self, batch: Batch) -> Columns:
-        columns = Columns.merge([*self.by_family(batch).values()])
+        return self.combine(batch, self.by_family(batch))
+
+    def combine(self, batch: Batch, by_family: dict[str, Columns]) -> Columns:
+        """The families' columns together, with the expected gain that they give."""
+        columns = Columns.merge([*by_family.values()])
         if self._network:
             disputes = evidence.find_disputes(batch)
             gain = self.expected_gain(batch, disputes, evidence.inputs(columns, disputes))

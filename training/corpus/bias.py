@@ -13,7 +13,7 @@ from selector.arrays import Floats
 from training.corpus.checks import FEWEST_ROWS
 from training.corpus.example import Example
 
-_FEWEST_SHOWN = 15  # Rows in which an engine was the one edited.
+FEWEST_SHOWN = 15  # Rows in which an engine was the one edited.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def weigh(examples: Sequence[Example], engines: int) -> Weights:
     weights = (shown < 0).astype(float)
 
     explored = (shown >= 0) & (chance < 1)
-    if np.bincount(shown[explored], minlength=engines).min() >= _FEWEST_SHOWN:
+    if np.bincount(shown[explored], minlength=engines).min() >= FEWEST_SHOWN:
         # Scaled so that each engine's post-edits weigh exactly the same, whatever the draw gave.
         inverse = 1 / chance[explored]
         per_engine = np.bincount(shown[explored], inverse)
@@ -40,6 +40,6 @@ def weigh(examples: Sequence[Example], engines: int) -> Weights:
         return Weights(weights, unbiased=True)
 
     # Plain post-edits: the best guess at an engine's chance is how often it was shown.
-    times = np.maximum(np.bincount(shown + 1, minlength=engines + 1), _FEWEST_SHOWN)
+    times = np.maximum(np.bincount(shown + 1, minlength=engines + 1), FEWEST_SHOWN)
     weights = 1 / times[shown + 1]
     return Weights(weights / weights.mean(), unbiased=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from selector.arrays import Bools, Floats
+from training.corpus.bias import FEWEST_SHOWN
 from training.fit.judge import choose
 from training.fit.sample import Sample
 from training.fit.tuning import Ranker
@@ -18,11 +19,11 @@ def balance(ranker: Ranker, sample: Sample, known: Bools, shares: Floats | None)
     Without those, the fit stands if every engine's output was edited. An engine that never was
     cannot be compared with one that was, so then they all start level.
     """
-    rows = known & (sample.usable.sum(axis=1) > 1)
+    rows = known & sample.is_open
     engines = sample.usable.shape[1]
     if shares is None:
         shown = [each.edited_from for each in sample.examples[rows]]
-        if min(map(shown.count, range(engines))) >= max(15, len(shown) // 20):
+        if min(map(shown.count, range(engines))) >= max(FEWEST_SHOWN, len(shown) // 20):
             return ranker
         shares = np.full(engines, 1 / engines)
     if shares.max() == 1:

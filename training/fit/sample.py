@@ -32,6 +32,11 @@ class Sample:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
+    def is_open(self) -> Bools:
+        """[rows]: where the rules leave a choice."""
+        return self.usable.sum(axis=1) > 1
+
+    @property
     def weighted_counts(self) -> Floats:
         return self.counts * self.weight[:, None, None]
 

@@ -84,7 +84,7 @@ def _fit(problem: Problem, families: Sequence[str], by_document: bool) -> Fitted
             choices[held_out] = choose(deciding, sample.usable[held_out])
 
     # The loop ended on the fold that knows every row.
-    option, open_rows = ranker.option, sample.usable.sum(axis=1) > 1
+    option, open_rows = ranker.option, sample.is_open
     lead = ranking.leads(scores, sample.usable)
     inputs = selected(ranking.confidence_inputs(lead, option.values, option.names), choices)
     right = selected(unbeaten(fold.gains), choices)
@@ -124,7 +124,8 @@ def _options(problem: Problem, families: Sequence[str], gain: Floats | None) -> 
 
     optional = () if settings.plain or settings.features else SYNTAX
     cheap = [family for family in families if family not in optional]
-    options = [option(cheap, freedom) for freedom in _FREEDOMS]
+    first = option(cheap, _FREEDOMS[0])
+    options = [replace(first, freedom=freedom) for freedom in _FREEDOMS]
     return options if len(cheap) == len(families) else [*options, option(families, _FREEDOMS[1])]
 
 

@@ -102,5 +102,5 @@ def _calibration(fitted: Fitted) -> list[Bin]:
     """Of the rows that no rule decided."""
     sample = fitted.problem.sample
     right = selected(unbeaten(fitted.problem.folds[-1].gains), fitted.choices)
-    rows = sample.usable.sum(axis=1) > 1
+    rows = sample.is_open
     return calibration_bins(fitted.confidence[rows], right[rows], sample.weight[rows])
