@@ -21,9 +21,9 @@ from benchmarks.commands import pipe, report, run, training
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
 from selector.errors import DataError
-from training.cli import WORSE
-from training.metrics import METRICS
-from training.scores import SELECTOR, Estimate, score_choices
+from training.commands.cli import WORSE
+from training.evaluation.scores import SELECTOR, Estimate, score_choices
+from training.targets.metrics import METRICS
 
 logger = logging.getLogger(__name__)
 

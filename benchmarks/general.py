@@ -9,10 +9,10 @@ from tabulate import tabulate
 
 from benchmarks.commands import report
 from benchmarks.sets import BenchmarkSet, load
-from selector.model.parts import BUNDLED
-from training.evaluate import evaluate
-from training.scores import SELECTOR
-from training.train import Job, train
+from selector.bundled import BUNDLED
+from training.commands.evaluate import evaluate
+from training.commands.train import Job, train
+from training.evaluation.scores import SELECTOR
 
 INTO_ENGLISH = ["wmt08-de-en", "wmt08-es-en", "wmt08-fr-en"]
 # Each set is chosen by a model that saw neither its source language nor its articles.

@@ -28,18 +28,18 @@ from selector import Selector
 from selector.arrays import Floats, Ints
 from selector.choice import BEST_ENGINE, MODEL, Choice
 from selector.errors import DataError, UsageError
+from training.commands.plan import make_plan
+from training.commands.train import Job, train
 from training.corpus.bias import weigh
+from training.evaluation.scores import SELECTOR, Estimate, score_choices
 from training.fit.confidence import unbeaten
 from training.fit.model import pose
 from training.fit.sample import metric_of
 from training.fit.stage import fit_stage
-from training.labels import Schedule, anneal, selected
-from training.metrics import METRICS
-from training.plan import make_plan
 from training.report.calibration import calibration_bins, calibration_error
-from training.scores import SELECTOR, Estimate, score_choices
 from training.settings import PAPER, PRESETS, SYNTAX, Settings
-from training.train import Job, train
+from training.targets.labels import Schedule, anneal, selected
+from training.targets.metrics import METRICS
 
 BLOCKS = 5
 CONSENSUS = "chrF consensus"

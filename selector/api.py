@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from selector import explore, rules
+from selector.bundled import BUNDLED
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.errors import DataError, UsageError
 from selector.log import append, entries
 from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.model.model import Model, Verdict
-from selector.model.parts import BUNDLED
 from selector.notices import UnknownsWatch, say_once
 from selector.request import Request, Unknowns, from_fields, from_row
 from selector.text.batch import MOST_ROWS

@@ -8,8 +8,8 @@ from typing import Any, Self
 from selector.errors import UsageError
 from selector.features import FAMILIES
 from selector.model.manifest import Manifest
-from training.labels import Schedule
 from training.readers import Wanted
+from training.targets.labels import Schedule
 
 PAPER = ("surface", "unknowns", "pos", "dependencies")
 SYNTAX = ("pos", "dependencies")

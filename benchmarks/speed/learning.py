@@ -14,8 +14,8 @@ from benchmarks.speed.bench import Bench, Line, by_time
 from benchmarks.speed.meters import command_seconds, cpu_clock, in_turns, peak_megabytes, seconds
 from benchmarks.speed.text import endless, recombined
 from selector.arrays import Floats
-from training.labels import Schedule, anneal
-from training.metrics import METRICS
+from training.targets.labels import Schedule, anneal
+from training.targets.metrics import METRICS
 
 ANNEALED_ROWS = 1_000_000
 COUNTED_SHARE = 100  # sacrebleu counts one row in so many. Its time is linear in the rows.

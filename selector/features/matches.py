@@ -7,7 +7,7 @@ import numpy as np
 
 from selector.arrays import Floats, Hashes, Ints
 from selector.features.columns import Assets, Columns
-from selector.model.table import Table
+from selector.table import Table
 from selector.text.batch import Batch
 from selector.text.tokens import ORDERS, Tokens, ngrams
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from selector.arrays import Floats
 from selector.features.columns import Columns
-from selector.model import evidence, ranking
+from selector.model import ngrams, ranking
 from selector.model.stage import Stage
 from selector.text.batch import Batch
 
@@ -37,13 +37,13 @@ def _variants(
         yield name, levelled
 
     # The expected gain usually outweighs the rest, so the families behind it are levelled too.
-    disputes = evidence.find_disputes(batch)
+    disputes = ngrams.find_disputes(batch)
     if not (stage.spec.evidence_features and len(disputes.word)):
         return
-    inputs = np.concatenate([*evidence.inputs(Columns.merge([*by_family.values()]), disputes)])
+    inputs = np.concatenate([*ngrams.inputs(Columns.merge([*by_family.values()]), disputes)])
     same_order = [disputes.order == order for order in np.unique(disputes.order)]
     for family, columns in by_family.items():
-        mine = np.isin(stage.spec.evidence_features, evidence.column_names(columns))
+        mine = np.isin(stage.spec.evidence_features, ngrams.column_names(columns))
         blurred = inputs.copy()
         for rows in same_order:
             blurred[np.ix_(rows, mine)] = inputs[np.ix_(rows, mine)].mean(axis=0)

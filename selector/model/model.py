@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from selector.errors import ModelError, SelectorError
-from selector.model import evidence, parts, ranking
+from selector.model import artifacts, ngrams, ranking
 from selector.model.explain import Explanation, explain
 from selector.model.manifest import NAME, Manifest, damaged
 from selector.model.stage import Stage
@@ -26,7 +26,7 @@ class Model:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         try:
-            assets = parts.load(parts.locate(folder, manifest.files))
+            assets = artifacts.load(artifacts.locate(folder, manifest.files))
             self._tokenizers = Tokenizer(manifest.source_lang), Tokenizer(manifest.target_lang)
             self._ranking = [manifest.engines.index(engine) for engine in manifest.ranking]
             self._stages = [Stage(i, spec, assets) for i, spec in enumerate(manifest.stages)]
@@ -86,7 +86,7 @@ class Model:
         for stage in self._stages:
             columns, spec = stage.columns(batch), stage.spec
             if spec.features != ranking.feature_names(columns, engines) or (
-                spec.evidence_features and spec.evidence_features != evidence.input_names(columns)
+                spec.evidence_features and spec.evidence_features != ngrams.input_names(columns)
             ):
                 raise ValueError("its features are not those that this version computes")
             judged = stage.judge(batch, np.ones((1, len(engines)), bool))

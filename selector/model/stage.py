@@ -8,7 +8,7 @@ import numpy as np
 from selector.arrays import Bools, Floats
 from selector.features import FAMILIES
 from selector.features.columns import Assets, Columns
-from selector.model import evidence, ranking
+from selector.model import ngrams, ranking
 from selector.model.manifest import StageSpec
 from selector.text.batch import Batch
 
@@ -41,19 +41,19 @@ class Stage:
         """The families' columns together, with the expected gain that they give."""
         columns = Columns.merge([*by_family.values()])
         if self._network:
-            disputes = evidence.find_disputes(batch)
-            gain = self.expected_gain(batch, disputes, evidence.inputs(columns, disputes))
+            disputes = ngrams.find_disputes(batch)
+            gain = self.expected_gain(batch, disputes, ngrams.inputs(columns, disputes))
             columns.candidate[ranking.EXPECTED_GAIN] = gain
         return columns
 
     def expected_gain(
-        self, batch: Batch, disputes: evidence.Disputes, inputs: Iterable[Floats]
+        self, batch: Batch, disputes: ngrams.Disputes, inputs: Iterable[Floats]
     ) -> Floats:
         """[rows, engines]"""
         assert self._network
         chances = np.concatenate([[], *(self._network(x=x)[0] for x in inputs)])
         matches = disputes.expected_matches(chances, *batch.lengths.shape)
-        return evidence.expected_gain(matches, batch.lengths, self._worth)
+        return ngrams.expected_gain(matches, batch.lengths, self._worth)
 
     def score(self, values: Floats) -> Floats:
         """From [rows, engines, features] to [rows, engines], in typical leads."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from selector.model.graph import Graph
+from selector.graph import Graph
 from selector.pretrained.packing import packs, windows
 from selector.pretrained.pieces import Splitter
 from selector.pretrained.settings import Settings

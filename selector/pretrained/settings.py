@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from selector.errors import ModelError
-from selector.model.graph import Graph
+from selector.graph import Graph
 
 Kind = Literal["causal", "masked", "encoder"]
 

@@ -23,7 +23,7 @@ class Annotator:
     """The tagger and parser of one language. Safe to share between threads."""
 
     def __init__(self, path: Path | str) -> None:
-        from selector.model.graph import Graph  # The features need only `Parses`, not onnxruntime.
+        from selector.graph import Graph  # The features need only `Parses`, not onnxruntime.
 
         self._graph = Graph(Path(path))
         if self._graph.metadata.get("annotator_format") != FORMAT:

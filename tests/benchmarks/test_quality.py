@@ -10,7 +10,7 @@ from benchmarks.rows import read, write
 from benchmarks.sets import BenchmarkSet
 from selector.choice import Choice
 from selector.errors import UsageError
-from training.scores import Estimate
+from training.evaluation.scores import Estimate
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 TASK = BenchmarkSet("syllabus", "even", "sv", "en", ("rbmt", "smt"), EXAMPLE)

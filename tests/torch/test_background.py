@@ -5,11 +5,11 @@ import pytest
 import torch
 import transformers
 
-from selector.model.graph import Graph
-from training.background import teacher
-from training.background.__main__ import TEACHER, save
-from training.background.lessons import make_lessons
-from training.background.student import teach
+from models.recipes.background import teacher
+from models.recipes.background.__main__ import TEACHER, save
+from models.recipes.background.lessons import make_lessons
+from models.recipes.background.student import teach
+from selector.graph import Graph
 
 
 def test_the_eight_bit_graph_scores_words_as_the_student_does(tmp_path, monkeypatch):

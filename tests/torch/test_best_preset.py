@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.peers import most_fluent
 from selector import Selector
-from training.train import Job, train
+from training.commands.train import Job, train
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 FLUENCY = "distilbert/distilgpt2"

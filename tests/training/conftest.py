@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.training.made_up import save
-from training.cli import main
+from training.commands.cli import main
 
 # Enough to see a copied word, and quick.
 QUICK = ("--source-lang", "sv", "--target-lang", "en", "--features", "unknowns", "--sweeps", "2")

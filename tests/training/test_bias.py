@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.training.made_up import as_post_edits, corpus_of, make_rows
+from training.commands.plan import Plan
 from training.corpus.bias import weigh
+from training.features.families import find_resources
 from training.fit.model import fit_model, pose
-from training.plan import Plan
-from training.resources import find_resources
 from training.settings import Settings
 
 SETTINGS = Settings(source_lang="sv", target_lang="en", features=("consensus", "record"))

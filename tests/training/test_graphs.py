@@ -6,9 +6,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from selector.errors import ModelError
-from selector.model.graph import Graph
+from selector.graph import Graph
 from tests.training.made_up import contents, make_rows
-from training import graphs
+from training.fit import graphs
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.training.made_up import corpus_of, make_rows
+from training.commands.plan import Plan
 from training.corpus.bias import weigh
 from training.corpus.blocks import assign_blocks
+from training.features.families import find_resources
 from training.fit import model as fitting
-from training.plan import Plan
-from training.resources import find_resources
 from training.settings import Settings
 
 ROWS = make_rows(60)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tests.training.made_up import make_rows, save
-from training.labels import Schedule, anneal, ngram_labels, selected, winners
-from training.metrics import METRICS
+from training.targets.labels import Schedule, anneal, ngram_labels, selected, winners
+from training.targets.metrics import METRICS
 
 BLEU = METRICS["bleu"]("en")
 

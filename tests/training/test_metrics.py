@@ -4,8 +4,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sacrebleu import BLEU, CHRF, TER
 
-from training.metrics import METRICS
-from training.scores import difference, score_choices
+from training.evaluation.scores import difference, score_choices
+from training.targets.metrics import METRICS
 
 SACREBLEU = {"bleu": BLEU(force=True), "chrf": CHRF(), "ter": TER(normalized=True)}
 texts = st.lists(st.sampled_from(["a", "b", "The", "the", "7,5", "är.", "(", "x-y"]), max_size=9)

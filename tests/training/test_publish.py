@@ -16,9 +16,9 @@ from selector import Selector
 from selector.errors import ModelError
 from selector.model.manifest import NAME, read_manifest
 from tests.training.made_up import contents, make_rows, save
-from training.export import Package
-from training.publish import PREVIOUS, in_place, locked, publish, roll_back
-from training.train import Job, train
+from training.commands.train import Job, train
+from training.deploy.publish import PREVIOUS, in_place, locked, publish, roll_back
+from training.fit.export import Package
 
 SETTINGS = {"source_lang": "sv", "target_lang": "en", "features": ("unknowns",), "sweeps": 2}
 

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from lxml import html
 
 from selector.errors import SelectorError
+from training.commands.train import Job, train
+from training.evaluation.scores import Estimate, Line
 from training.report import write_report
 from training.report.axis import Axis
 from training.report.calibration import Bin, calibration_bins, calibration_error
@@ -18,8 +20,6 @@ from training.report.cases import Candidate, Case, differences
 from training.report.facts import Facts, MoreData
 from training.report.importance import Feature
 from training.report.page import render
-from training.scores import Estimate, Line
-from training.train import Job, train
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 MARKUP = "</style><script>alert(1)</script><img src=x>\"'&{{ 7 * 7 }}"

@@ -9,15 +9,15 @@ import pytest
 from selector.features import FAMILIES
 from selector.features.language import DISCOUNTED, KEPT
 from selector.features.lexicon import BACKWARD, FORWARD
-from selector.model import parts
+from selector.model import artifacts
 from selector.text.batch import tokenize
 from selector.text.row import prepare
 from selector.text.tokens import ORDERS, Tokenizer, pair_hash, unpack
 from tests.training.made_up import make_rows
 from training.corpus.example import Corpus, Translation
-from training.tables import build_tables, language
-from training.tables.material import gather
-from training.tables.tally import merge, tally
+from training.features.tables import build_tables, language
+from training.features.tables.material import gather
+from training.features.tables.tally import merge, tally
 
 TOKENIZERS = Tokenizer("sv"), Tokenizer("en")
 EDGE = "</s>"
@@ -25,7 +25,7 @@ EDGE = "</s>"
 
 def tables_of(pairs, family):
     corpus = Corpus(("a", "b"), [], [Translation(*pair) for pair in pairs], 0, [])
-    return parts.load(build_tables(gather(corpus, np.zeros(0, int), TOKENIZERS, {}), [family]))
+    return artifacts.load(build_tables(gather(corpus, np.zeros(0, int), TOKENIZERS, {}), [family]))
 
 
 def sentences(count, seed):

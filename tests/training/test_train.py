@@ -10,7 +10,7 @@ import onnx
 import pytest
 
 from selector import Selector
-from selector.model.parts import BUNDLED
+from selector.bundled import BUNDLED
 from tests.training.made_up import ENGINES, accuracy, chosen, contents, make_rows, save
 
 ROWS, UNSEEN = make_rows(80), make_rows(60, seed=1)

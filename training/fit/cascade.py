@@ -9,8 +9,8 @@ from selector.arrays import Bools, Floats
 from selector.model import ranking
 from training.fit.sample import Sample
 from training.fit.stage import FittedStage, Problem, fit_stage
-from training.labels import selected
 from training.settings import PRETRAINED
+from training.targets.labels import selected
 
 _SKIPPING_COST = 0.01  # The share of the costly stage's expected gain that skipping rows may lose.
 _NEVER = 1e9

@@ -7,14 +7,14 @@ import numpy as np
 from tqdm import tqdm
 
 from selector.arrays import Floats
-from selector.model.evidence import expected_gain
-from training.fit.featurise import Features
+from selector.model.ngrams import expected_gain
+from training.features.extract import Features
 from training.fit.folds import Fold
 from training.fit.network import Network, fit_network
 from training.fit.sample import Sample, metric_of
-from training.labels import selected
-from training.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 from training.settings import Settings
+from training.targets.labels import selected
+from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
 _BREVITY_STEP = 0.05
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selector.arrays import Bools, Floats, Ints
-from training.fit.featurise import Features
+from training.features.extract import Features
 from training.fit.leaning import Leaning, measure_leaning
 from training.fit.sample import Labels, Sample, label, metric_of
 from training.settings import Settings

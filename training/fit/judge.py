@@ -7,8 +7,8 @@ import numpy as np
 
 from selector.arrays import Bools, Floats, Ints
 from training.fit.sample import Sample
-from training.labels import selected
-from training.metrics import Metric
+from training.targets.labels import selected
+from training.targets.metrics import Metric
 
 
 class Gain(NamedTuple):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selector.arrays import Bools, Floats
-from training.fit.featurise import Features
+from training.features.extract import Features
 from training.fit.sample import Sample
 
 _NEIGHBOURS = np.r_[np.ones(10), 0, np.ones(10)]  # Rows that stand for a row's document.

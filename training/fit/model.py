@@ -9,20 +9,20 @@ from threadpoolctl import threadpool_limits
 from selector.arrays import Floats, Ints
 from selector.errors import DataError
 from selector.text.tokens import Tokenizer
+from training.commands.plan import Plan
 from training.corpus.bias import Weights
 from training.corpus.blocks import BLOCKS, assign_blocks
 from training.corpus.example import Corpus
+from training.features.extract import Tokenizers, Workshop, batches, featurise
+from training.features.families import Parts
+from training.features.tables import build_tables, record
+from training.features.tables.material import gather
+from training.features.tables.tally import Tally
 from training.fit.cascade import fit_stages, settled
-from training.fit.featurise import Tokenizers, Workshop, batches, featurise
 from training.fit.folds import make_folds
 from training.fit.pruning import prune
 from training.fit.sample import draw
 from training.fit.stage import FittedStage, Problem, fit_stage
-from training.plan import Plan
-from training.resources import Parts
-from training.tables import build_tables, record
-from training.tables.material import gather
-from training.tables.tally import Tally
 
 
 @dataclass(frozen=True)

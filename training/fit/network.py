@@ -1,4 +1,4 @@
-"""Fits the network of `selector.model.evidence`."""
+"""Fits the network of `selector.model.ngrams`."""
 
 import warnings
 from dataclasses import dataclass

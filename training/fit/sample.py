@@ -8,9 +8,9 @@ import numpy as np
 from selector import rules
 from selector.arrays import Bools, Floats, Ints
 from training.corpus.example import Example
-from training.labels import Annealed, anneal, ngram_labels, selected
-from training.metrics import METRICS, Metric
 from training.settings import Settings
+from training.targets.labels import Annealed, anneal, ngram_labels, selected
+from training.targets.metrics import METRICS, Metric
 
 # A few thousand weights gain nothing from more candidates than this. The tables still use all.
 _MOST_CANDIDATES = 40_000

@@ -8,19 +8,19 @@ from sklearn.linear_model import LogisticRegression
 
 from selector.arrays import Floats, Ints
 from selector.model import ranking
-from selector.model.evidence import expected_gain
 from selector.model.manifest import StageSpec
+from selector.model.ngrams import expected_gain
+from training.features.extract import Features
 from training.fit.balance import balance
 from training.fit.confidence import fit_calibrator, held_out_confidence, unbeaten
 from training.fit.expectation import expect, find_worth
-from training.fit.featurise import Features
 from training.fit.folds import Fold
 from training.fit.judge import Judge, choose
 from training.fit.network import Network
 from training.fit.sample import Sample, metric_of
 from training.fit.tuning import Option, Ranker, fit_ranker, tune
-from training.labels import selected
 from training.settings import SYNTAX, Settings
+from training.targets.labels import selected
 
 _FREEDOMS = (1 / 100, 1 / 8, 1 / 2)
 _UNEVEN = 0.1  # The share of rows in leaning documents that calls for a second opinion.

@@ -10,7 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from training.fit.model import Fitted
-from training.labels import selected
+from training.targets.labels import selected
 
 _CASES = 5
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana, Han: compared by character.

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
+from training.evaluation.scores import Estimate, Line, Scores, difference, score_choices
 from training.fit.confidence import unbeaten
 from training.fit.model import Fitted
 from training.fit.sample import metric_of
-from training.labels import selected
 from training.report.calibration import Bin, calibration_bins
 from training.report.cases import Case, best_and_worst
 from training.report.importance import Feature, weigh_features
-from training.scores import Estimate, Line, Scores, difference, score_choices
+from training.targets.labels import selected
 
 
 @dataclass(frozen=True)

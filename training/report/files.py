@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from selector.errors import DataError
+from training.evaluation.scores import Estimate
 from training.report.facts import Facts
 from training.report.page import render
-from training.scores import Estimate
 
 DATA, PAGE = "report.json", "report.html"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selector.model import ranking
-from training.fit.featurise import Features
+from training.features.extract import Features
 from training.fit.model import Fitted
 from training.fit.stage import FittedStage
 

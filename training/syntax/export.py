@@ -7,7 +7,7 @@ import onnx
 from numpy.typing import NDArray
 from torch import nn
 
-from selector.model.graph import Graph  # noqa: F401  # First, to turn onnxruntime's telemetry off.
+from selector.graph import Graph  # noqa: F401  # First, to turn onnxruntime's telemetry off.
 from selector.syntax.annotator import FORMAT, LONGEST_PIECE
 from selector.syntax.parses import Indices
 from selector.syntax.spelling import CLUES

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from selector.bundled import BUNDLED
 from selector.features import FAMILIES
 from selector.features.columns import Columns
 from selector.features.matches import Memory, signatures
-from selector.model import evidence, parts
+from selector.model import artifacts
+from selector.model import ngrams as evidence
 from selector.text.batch import tokenize
 from selector.text.row import prepare
 from selector.text.tokens import Tokenizer, unpack
@@ -95,7 +97,7 @@ def test_a_near_match_supports_the_words_of_its_translation():
     ],
 )
 def test_the_background_model_knows_english_word_order(fluent, garbled):
-    assets = parts.load({path.name: path for path in (parts.BUNDLED / "background-en").iterdir()})
+    assets = artifacts.load({path.name: path for path in (BUNDLED / "background-en").iterdir()})
     batch = batch_of(("källa", fluent, garbled))
     scores = FAMILIES["background"](batch, assets).word["background_log_prob"]
     ((right, wrong),) = batch.sum_candidates(scores)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from selector.model import ranking
-from selector.model.table import Table
+from selector.table import Table
 
 # Keys crowd at both ends, where the directory's runs are long and the closing key is.
 hashes = st.integers(0, 2**32 - 1) | st.integers(0, 9) | st.integers(2**32 - 9, 2**32 - 1)

@@ -10,7 +10,7 @@ import pytest
 from onnx import TensorProto, load_from_string, numpy_helper
 
 from selector import ModelError, Selector
-from selector.model.parts import file_name
+from selector.model.artifacts import file_name
 
 
 @pytest.fixture

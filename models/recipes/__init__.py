@@ -1,0 +1,1 @@
+"""Scripts that rebuild the bundled models. They are not part of the wheel."""

@@ -1,0 +1,1 @@
+"""The `selector-train` command, with a module for each subcommand."""

@@ -1,0 +1,122 @@
+"""The `selector-train` command. Each subcommand imports what it needs, so `--help` is quick."""
+
+import argparse
+import logging
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from selector.cli import BAD_DATA, INTERRUPTED
+from selector.errors import SelectorError, UsageError
+from training.commands.arguments import make_parser
+
+WORSE = 3
+_INSTALL = "in the checkout of mt-selector, run: pip install '.[train]'"
+
+logger = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = make_parser()
+    args = parser.parse_args(argv)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("training").setLevel(logging.INFO)
+    status = 0
+    try:
+        status = _COMMANDS[args.command](args) or 0
+        sys.stdout.flush()
+    except UsageError as error:
+        parser.exit(2, f"selector-train: {error}\n")
+    except SelectorError as error:
+        print(f"selector-train: {error}", file=sys.stderr)
+        return BAD_DATA
+    except ModuleNotFoundError as error:
+        print(f"selector-train: {error.name} is missing; {_INSTALL}", file=sys.stderr)
+        return BAD_DATA
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Else Python complains as it exits.
+    except OSError as error:
+        print(f"selector-train: {error}; check the path and the free space", file=sys.stderr)
+        return BAD_DATA
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _train(args: argparse.Namespace) -> int:
+    from training.commands.train import Job, train
+
+    job = Job(args.data, args.model, args.memory, args.log, args.report, args.force)
+    outcome = train(job, vars(args))
+    if outcome.scores:
+        print(f"{outcome.scores.table()}\n\n{outcome.scores.signature}\n")
+    print(*outcome.sentences, sep="\n")
+    if not outcome.in_use:
+        return WORSE
+    print(_how_to_use(args.model))
+    return 0
+
+
+def _how_to_use(folder: Path) -> str:
+    from selector.model.manifest import NAME, read_manifest
+
+    columns = ["source", *read_manifest(folder / NAME).engines]
+    command = Path(sys.executable).with_name("selector")
+    if command.is_relative_to(Path.cwd()):
+        command = command.relative_to(Path.cwd())
+    return (
+        "\nTo use the model:\n"
+        f"  paste {shlex.join(f'{name}.txt' for name in columns)} | "
+        f"{shlex.join([str(command), '--model', str(folder)])}\n"
+        f"  choose({', '.join(columns)}, model={str(folder)!r})  # from selector import choose"
+    )
+
+
+def _label(args: argparse.Namespace) -> None:
+    from training.commands.label import label_rows
+    from training.settings import Settings
+
+    settings = Settings().updated(vars(args), languages=False)
+    sys.stdout.writelines(f"{name}\n" for name in label_rows(args.data, args.log, settings))
+
+
+def _evaluate(args: argparse.Namespace) -> None:
+    from training.commands.evaluate import evaluate
+
+    scores = evaluate(args.data, args.model, args.metric, args.log)
+    print(f"{scores.table()}\n\n{scores.rows:,} rows; {scores.signature}")
+
+
+def _rollback(args: argparse.Namespace) -> None:
+    from training.deploy.publish import roll_back
+
+    print(f"{args.model} is model {roll_back(args.model).identity} again. Run this again to undo.")
+
+
+def _compare(args: argparse.Namespace) -> None:
+    from training.commands.compare import compare
+    from training.commands.plan import make_plan
+    from training.settings import Settings
+
+    plan = make_plan(Settings(preset="paper").updated(vars(args)), args.data, logs=args.log)
+    for note in plan.resources.notes:
+        logger.info(note)
+    print(compare(plan, args.folds))
+
+
+def _syntax(args: argparse.Namespace) -> None:
+    from training.syntax.command import run
+
+    print(run(args))
+
+
+_COMMANDS = {
+    "train": _train,
+    "label": _label,
+    "evaluate": _evaluate,
+    "rollback": _rollback,
+    "compare": _compare,
+    "syntax": _syntax,
+}

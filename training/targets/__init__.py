@@ -1,0 +1,1 @@
+"""What the model should have chosen, from translations or from scores."""
