@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from selector import languages
 from selector.errors import DataError
-from training.readers import languages
 from training.readers.record import NO_SOURCE, NO_TARGET, SPREADSHEET_ERROR, Record, Skipped, Wanted
 
 _TARGETS = ("reference", "post_edit", "target")

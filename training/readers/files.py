@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
+from selector import languages
 from selector.errors import DataError
-from training.readers import aligned, languages
+from training.readers import aligned
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.streams import File, suffix, unpacked
 
@@ -112,7 +113,7 @@ def _is_data(path: Path, wanted: Wanted) -> bool:
     extension = suffix(path)
     if extension in _MODULES or extension in ("txt", "xml"):
         return True
-    return wanted.memory and languages.same(extension, wanted.target_lang)
+    return wanted.memory and languages.agree(extension, wanted.target_lang)
 
 
 def _is_clutter(path: Path) -> bool:

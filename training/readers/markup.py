@@ -1,6 +1,6 @@
 """Streams the units of an XML file, with no entities, no DTD and no network."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import Any, TypeAlias
 
@@ -52,6 +52,14 @@ def units(file: File, unit: str, *containers: str) -> Iterator[Element]:
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]
+
+
+def lacking(name: str, wanted: str, found: Iterable[str]) -> DataError:
+    """Return the error for a file that has nothing in the `wanted` languages."""
+    return DataError(
+        f"{name}: has no text {wanted}. Its languages: {', '.join(sorted(found))}. Check "
+        "--source-lang and --target-lang (a code such as pt takes every variety), or leave it out."
+    )
 
 
 def _parse(file: File, event: str, tags: list[str] | None = None) -> Generator[Element, None, None]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from selector import languages
 from selector.errors import DataError
-from training.readers import delimited, languages, table
+from training.readers import delimited, table
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.streams import File, lines, suffix
 
@@ -15,7 +16,7 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     if not wanted.memory or _has_columns(file, wanted):
         return delimited.read(file, wanted)
     extension = suffix(Path(file.name))
-    if languages.same(extension, wanted.source_lang) and not languages.same(
+    if languages.agree(extension, wanted.source_lang) and not languages.agree(
         extension, wanted.target_lang
     ):
         raise DataError(

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from selector import languages
 from selector.errors import DataError
-from training.readers import inline, languages, markup
+from training.readers import inline, markup
 from training.readers.markup import XML_LANG, Element
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.segment import Match, Segment, means_machine, records
@@ -42,7 +43,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment]:
     found = _pair(tuple(seen), source_lang, target_lang)
     if seen and None in found:
         missing = source_lang if found[0] is None else target_lang
-        raise languages.lacking(file.name, f"in {missing}", seen)
+        raise markup.lacking(file.name, f"in {missing}", seen)
 
 
 @lru_cache(maxsize=256)

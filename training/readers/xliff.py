@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from training.readers import languages, markup, xliff1, xliff2
+from selector import languages
+from training.readers import markup, xliff1, xliff2
 from training.readers.markup import XML_LANG, Element
 from training.readers.record import OTHER_LANGUAGES, Record, Skipped, Wanted
 from training.readers.segment import Segment, records
@@ -27,7 +28,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment | Skipped]:
         source_lang = _language(unit, "source", "source-language", "srcLang")
         target_lang = _language(unit, "target", "target-language", "trgLang")
         directions.add(f"{source_lang or 'unstated'} to {target_lang or 'unstated'}")
-        if languages.differ(source_lang, wanted.source_lang) or languages.differ(
+        if languages.conflict(source_lang, wanted.source_lang) or languages.conflict(
             target_lang, wanted.target_lang
         ):
             yield Skipped(where, OTHER_LANGUAGES)
@@ -39,7 +40,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment | Skipped]:
             yield replace(segment, translatable=translatable, document=document)
     if directions and not any_wanted:
         direction = f"from {wanted.source_lang or 'any'} to {wanted.target_lang or 'any'}"
-        raise languages.lacking(file.name, direction, directions)
+        raise markup.lacking(file.name, direction, directions)
 
 
 def _language(unit: Element, side: str, version_1: str, version_2: str) -> str:

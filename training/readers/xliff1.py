@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from training.readers import inline, languages, vendors
+from selector import languages
+from training.readers import inline, vendors
 from training.readers.markup import XML_LANG, Element
 from training.readers.segment import Match, Segment, means_machine
 from training.readers.vendors import Status
@@ -73,7 +74,7 @@ def _match(alternative: Element, source: str, target_lang: str, *, fits: bool) -
     """Read an `alt-trans`, which `fits` unless it is for several segments together."""
     target = alternative.find("{*}target")
     text = inline.text(target)
-    if target is None or languages.differ(
+    if target is None or languages.conflict(
         target.get(XML_LANG) or alternative.get(XML_LANG), target_lang
     ):
         return None

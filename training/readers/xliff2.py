@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from training.readers import inline, languages, vendors
+from selector import languages
+from training.readers import inline, vendors
 from training.readers.markup import XML_LANG, Element
 from training.readers.segment import Match, Segment, means_machine
 
@@ -31,7 +32,7 @@ def _matches(unit: Element, target_lang: str) -> dict[str, list[Match]]:
     matches = defaultdict(list)
     for match in unit.iterfind("{*}matches/{*}match"):
         target = match.find("{*}target")
-        if target is not None and not languages.differ(target.get(XML_LANG), target_lang):
+        if target is not None and not languages.conflict(target.get(XML_LANG), target_lang):
             matches[inline.text(match.find("{*}source"))].append(
                 Match(match.get("origin", ""), inline.text(target), match.get("type") == "mt")
             )

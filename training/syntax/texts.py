@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from selector import languages
 from selector.errors import UsageError
 from selector.syntax.annotator import LONGEST_PIECE
 from selector.text.clean import clean
 from selector.text.row import prepare
 from selector.text.tokens import Tokenizer
-from training.readers import Skipped, Wanted, languages, read
+from training.readers import Skipped, Wanted, read
 from training.syntax.treebank import read_lines
 
 logger = logging.getLogger(__name__)
@@ -28,8 +29,8 @@ def from_text(paths: Sequence[Path]) -> Iterator[list[str]]:
 
 def from_data(paths: Sequence[Path], lang: str, wanted: Wanted) -> Iterator[list[str]]:
     """Each row's texts in `lang`, as the selector sees them: cleaned and without marks."""
-    sources = languages.same(lang, wanted.source_lang)
-    targets = languages.same(lang, wanted.target_lang)
+    sources = languages.agree(lang, wanted.source_lang)
+    targets = languages.agree(lang, wanted.target_lang)
     if not (sources or targets):
         raise UsageError(f"--data needs --source-lang {lang} or --target-lang {lang}")
     skipped = Counter[str]()
