@@ -1,6 +1,7 @@
 """A folder of line-aligned files, one for each column."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +16,10 @@ logger = logging.getLogger(__name__)
 
 def columns(files: Sequence[Path], wanted: Wanted) -> dict[Path, str]:
     """Return the column name of each file if they are aligned files, and otherwise nothing."""
-    names = [path.name.replace(".unknowns", "_unknowns").partition(".")[0] for path in files]
+    names = [
+        re.sub(r"\.(unknowns|score\b|signal_)", r"_\1", path.name).partition(".")[0]
+        for path in files
+    ]
     if len(files) > 1 and len(set(names)) == 1:  # Such as corpus.sv and corpus.en.
         names = [suffix(path) for path in files]
     found = find(names, wanted)
@@ -27,8 +31,8 @@ def columns(files: Sequence[Path], wanted: Wanted) -> dict[Path, str]:
 def read(folder: Path, files: Mapping[Path, str], wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield a record for each line of `files`, as `columns` named them."""
     header = list(files.values())
-    at = layout(header, str(folder), wanted)
-    used = [path for position, path in enumerate(files) if position in at.used]
+    positions = layout(header, str(folder), wanted).positions.values()
+    used = [path for position, path in enumerate(files) if position in positions]
     at = layout([files[path] for path in used], str(folder), wanted)
     if unused := [path.name for path in files if path not in used]:
         logger.warning("%s: left out, as they name no column: %s.", folder, ", ".join(unused))

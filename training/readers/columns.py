@@ -1,17 +1,35 @@
 """What the columns of a table mean, whichever format holds it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from selector import languages
 from selector.errors import DataError
+from training.readers import numbers
 from training.readers.record import NO_SOURCE, NO_TARGET, SPREADSHEET_ERROR, Record, Skipped, Wanted
 
 _TARGETS = ("reference", "post_edit", "target")
-_DETAILS = ("edited_from", "propensity", "document")
 # What a spreadsheet makes of a sentence that starts with - or =, or of a failed look-up.
 _ERRORS = frozenset({"#NAME?", "#VALUE!", "#REF!", "#N/A", "#ERROR!"})
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The known columns of a table, by their standard names."""
+
+    wanted: Wanted
+    positions: Mapping[str, int]
+    scores: Mapping[str, str]  # The engine of each `ENGINE_score` column.
+    signals: Mapping[str, tuple[str, str]]  # The engine and name of each signal's column.
+
+    @property
+    def has_translations(self) -> bool:
+        return not self.positions.keys().isdisjoint(_TARGETS)
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.scores) or "score" in self.positions
 
 
 def _plain(name: str) -> str:
@@ -26,142 +44,141 @@ def engine_named(name: str, wanted: Wanted) -> str | None:
     return next((engine for engine in wanted.engines if _plain(engine) == _plain(name)), None)
 
 
-def _known(wanted: Wanted) -> dict[str, str]:
-    """Return every column name that has a meaning, by its plain form."""
-    unknowns = [f"{engine}_unknowns" for engine in wanted.engines]
-    names = ("source", *_TARGETS, *_DETAILS, *unknowns, *wanted.engines)
-    return {_plain(name): name for name in names}
+def _signal(column: str, wanted: Wanted) -> tuple[str, str] | None:
+    """Return the engine and the signal that a column such as `smt_signal_qe` names."""
+    match = re.fullmatch(r"(.+?)_signal_(.+)", re.sub(r"[\s-]+", "_", column.strip().lower()))
+    if match and not wanted.memory and (engine := engine_named(match[1], wanted)):
+        return engine, match[2]
+    return None
 
 
 def find(header: Sequence[str], wanted: Wanted) -> dict[str, list[int]]:
     """Return the positions of each known column. Language codes stand in for missing names."""
-    names = _known(wanted)
+    known = ["source", *_TARGETS, "edited_from", "propensity", "document"]
+    known += (f"{engine}_unknowns" for engine in wanted.engines)
+    if not wanted.memory:
+        known += ("score", "shown", *(f"{engine}_score" for engine in wanted.engines))
+    names = {_plain(name): name for name in (*known, *wanted.engines)}
     found: dict[str, list[int]] = {}
     others: dict[str, list[int]] = {}
     for position, cell in enumerate(header):
-        name = names.get(_plain(cell))
+        signal = _signal(cell, wanted)
+        name = names.get(_plain(cell)) or (signal and "_signal_".join(signal))
         (found if name else others).setdefault(name or cell, []).append(position)
-    for name, given, language in (
-        ("source", ("source",), wanted.source_lang),
-        ("target", _TARGETS, wanted.target_lang),
-    ):
+    for given, language in ((("source",), wanted.source_lang), (_TARGETS, wanted.target_lang)):
         if found.keys().isdisjoint(given):
             for tag in languages.closest(others, language):
-                found.setdefault(name, []).extend(others.pop(tag))
+                found.setdefault(given[-1], []).extend(others.pop(tag))
     return found
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Where a table keeps each thing: positions in a row, or None for a column it lacks."""
+def layout(header: Sequence[str], where: str, wanted: Wanted, *, partial: bool = False) -> Layout:
+    """Interpret a header, or raise DataError with what it lacks.
 
-    wanted: Wanted
-    used: frozenset[int]
-    candidates: tuple[tuple[str, int], ...]
-    unknowns: tuple[tuple[str, int], ...]
-    source: int | None
-    reference: int | None
-    post_edit: int | None
-    target: int | None  # A translation that may or may not be a post-edit.
-    edited_from: int | None
-    propensity: int | None
-    document: int | None
-
-
-def layout(header: Sequence[str], where: str, wanted: Wanted) -> Layout:
-    """Interpret a header, or raise DataError with what it lacks."""
+    A `partial` header belongs to one row alone, which may lack both a translation and a score.
+    """
     found = find(header, wanted)
-    if problem := _problem(found, header, wanted):
-        listed = ", ".join(repr(cell[:40]) for cell in header[:30] if cell) or "none"
-        raise DataError(f"{where}: {problem} Columns found: {listed}.")
-    at = {name: positions[0] for name, positions in found.items()}
-    if "reference" in at or "post_edit" in at:
-        at.pop("target", None)
-    engines = wanted.engines
-    return Layout(
+    if "reference" in found or "post_edit" in found:
+        found.pop("target", None)
+    table = Layout(
         wanted,
-        used=frozenset(at.values()),
-        candidates=tuple((engine, at[engine]) for engine in engines if engine in at),
-        unknowns=tuple((e, at[f"{e}_unknowns"]) for e in engines if f"{e}_unknowns" in at),
-        **{name: at.get(name) for name in ("source", *_TARGETS, *_DETAILS)},
+        positions={name: positions[0] for name, positions in found.items()},
+        scores={name: e for e in wanted.engines if (name := f"{e}_score") in found},
+        signals={name: signal for name in found if (signal := _signal(name, wanted))},
     )
-
-
-def _problem(found: dict[str, list[int]], header: Sequence[str], wanted: Wanted) -> str | None:
-    for name, positions in found.items():
-        if len(positions) > 1:
-            first, second = (header[position] for position in positions[:2])
-            return f"both {first!r} and {second!r} could be the {name} column. Rename one."
-    if "source" not in found and not wanted.memory:
-        return "no 'source' column. Give that name to the column of source text."
-    if found.keys().isdisjoint(_TARGETS):
-        return "no 'reference' or 'post_edit' column. Give one of those names to the translations."
     missing = [engine for engine in wanted.engines if engine not in found]
-    if 0 < len(missing) < len(wanted.engines):
-        return (
-            f"no column for the engine {' or '.join(map(repr, missing))}. "
-            "Add it, or name your engines with --engines."
-        )
-    return None
-
-
-def record(cells: Sequence[str], at: Layout, where: str) -> Record | Skipped:
-    """Interpret one row, which has a cell for every column."""
-    source, reference, post_edit, target, edited_from, propensity, document = (
-        "" if at.source is None else cells[at.source],
-        "" if at.reference is None else cells[at.reference],
-        "" if at.post_edit is None else cells[at.post_edit],
-        "" if at.target is None else cells[at.target],
-        "" if at.edited_from is None else cells[at.edited_from].strip(),
-        "" if at.propensity is None else cells[at.propensity].strip(),
-        "" if at.document is None else cells[at.document].strip(),
-    )
-    edited: bool | None
-    if reference.strip():
-        if post_edit.strip():  # These two describe the post-edit, which is not used.
-            edited_from = propensity = ""
-        target, edited = reference, bool(edited_from)
-    elif post_edit.strip():
-        target, edited = post_edit, True
-    elif target.strip():
-        edited = True if edited_from else None
+    if twice := next((name for name in found if len(found[name]) > 1), None):
+        first, second, *_ = (header[position] for position in found[twice])
+        problem = f"both {first!r} and {second!r} could be the {twice} column. Rename one."
+    elif "source" not in found and not wanted.memory:
+        problem = "no 'source' column. Give that name to the column of source text."
+    elif not (table.has_translations or table.has_scores or partial):
+        problem = "no 'reference' or 'post_edit' column. Give one of those names to the "
+        problem += "translations." if wanted.memory else "translations, or ENGINE_score to scores."
+    elif 0 < len(missing) < len(wanted.engines):
+        problem = f"no column for the engine {' or '.join(map(repr, missing))}. "
+        problem += "Add it, or name your engines with --engines."
     else:
+        return table
+    listed = ", ".join(repr(cell[:40]) for cell in header[:30] if cell) or "none"
+    raise DataError(f"{where}: {problem} Columns found: {listed}.")
+
+
+def record(cells: Sequence[str], table: Layout, where: str) -> Record | Skipped:
+    """Interpret one row, which has a cell for every column."""
+    row = {name: cell for name, at in table.positions.items() if (cell := cells[at]).strip()}
+    try:
+        return _record(row, table, where)
+    except DataError as error:
+        raise DataError(f"{where}: {error}") from None
+
+
+def _record(row: dict[str, str], table: Layout, where: str) -> Record | Skipped:
+    """`row` holds only the cells that are filled."""
+    wanted = table.wanted
+    score, scores = _scores(row, table)
+    kind = next((name for name in _TARGETS if name in row), None)
+    if not kind and score is None and not scores:
         return Skipped(where, NO_TARGET)
-    if not at.wanted.memory and not source.strip():
+    if "source" not in row and not wanted.memory:
         return Skipped(where, NO_SOURCE)
-    candidates = {engine: cells[position] for engine, position in at.candidates}
+    source, target = row.get("source", ""), row[kind] if kind else ""
+    candidates = {e: row.get(e, "") for e in wanted.engines if e in table.positions}
     if not _ERRORS.isdisjoint((source, target, *candidates.values())):
         return Skipped(where, SPREADSHEET_ERROR)
+
+    unused_edit = "reference" in row and "post_edit" in row
+    edited = kind == "post_edit" or (bool(kind) and "edited_from" in row and not unused_edit)
+    origin = chance = None
+    if not unused_edit or score is not None:  # Else both describe a post-edit that is not used.
+        origin = _engine(row, "edited_from", wanted)
+        chance = numbers.chance(row["propensity"]) if "propensity" in row else None
+    if not origin and not kind:
+        origin = _engine(row, "shown", wanted)
+    elif not origin and (edited or score is not None):  # Here `shown` may mean something else.
+        origin = engine_named(row.get("shown", ""), wanted)
+    signals: dict[str, dict[str, float]] = {}
+    for column, (engine, name) in table.signals.items():
+        if (value := numbers.number(row.get(column, ""), column)) is not None:
+            signals.setdefault(engine, {})[name] = value
     return Record(
         where,
         source,
         target,
         candidates,
-        unknowns={engine: tuple(cells[position].split()) for engine, position in at.unknowns},
-        post_edit=edited,
-        edited_from=_engine(edited_from, where, at.wanted) if edited_from else None,
-        propensity=_probability(propensity, where) if propensity else None,
-        document=document or None,
+        unknowns={
+            engine: tuple(row.get(column, "").split())
+            for engine in wanted.engines
+            if (column := f"{engine}_unknowns") in table.positions
+        },
+        post_edit=None if kind == "target" and not edited else edited,
+        edited_from=origin,
+        propensity=chance,
+        document=row.get("document", "").strip() or None,
+        scores=scores,
+        score=score,
+        signals=signals,
     )
 
 
-def _engine(name: str, where: str, wanted: Wanted) -> str | None:
-    if (engine := engine_named(name, wanted)) or not wanted.engines:
+def _scores(row: dict[str, str], table: Layout) -> tuple[float | None, dict[str, float]]:
+    """Return the score of the output that was shown, and the score of each engine."""
+    scores = {e: numbers.number(row.get(name, ""), name) for name, e in table.scores.items()}
+    try:
+        score = numbers.number(row["score"], "score") if "score" in row else None
+    except DataError:
+        if not table.has_translations:
+            raise
+        score = None  # Exports of translations have such a column for other things.
+    return score, {engine: value for engine, value in scores.items() if value is not None}
+
+
+def _engine(row: dict[str, str], column: str, wanted: Wanted) -> str | None:
+    if column not in row or not wanted.engines:
+        return None
+    if engine := engine_named(row[column], wanted):
         return engine
     raise DataError(
-        f"{where}: edited_from is {name[:40]!r}, which is none of the engines "
+        f"{column} is {row[column][:40]!r}, which is none of the engines "
         f"({', '.join(wanted.engines)}). Correct it, or leave it empty if it is not known."
     )
-
-
-def _probability(text: str, where: str) -> float:
-    try:
-        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = 0.0
-    if not 0 < value <= 1:
-        raise DataError(
-            f"{where}: propensity is {text[:40]!r}. Give a chance above 0 and at most 1, "
-            "such as 0.9 or 90%, or leave it empty."
-        )
-    return value

@@ -15,7 +15,7 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambd
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield a record for each object. Objects need not have the same keys."""
-    keys = None
+    keys, first, usable = None, None, False
     for number, line in enumerate(lines(file), 1):
         if not line.strip():
             continue
@@ -23,13 +23,19 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
         row = _parse(line, where)
         if keys != list(row):
             keys = list(row)
-            layout = columns.layout(keys, where, wanted)
-            lists = {position for _, position in layout.unknowns}
+            table = columns.layout(keys, where, wanted, partial=True)
+            names = {position: name for name, position in table.positions.items()}
+            first, usable = (
+                first or (keys, where),
+                usable or table.has_translations or table.has_scores,
+            )
         cells = [
-            _text(value, key, where, words=position in lists) if position in layout.used else ""
-            for position, (key, value) in enumerate(row.items())
+            _text(value, names[position], table, where) if position in names else ""
+            for position, value in enumerate(row.values())
         ]
-        yield columns.record(cells, layout, where)
+        yield columns.record(cells, table, where)
+    if first and not usable:
+        columns.layout(*first, wanted)  # Raises, with the keys that are missing.
 
 
 def _parse(line: str, where: str) -> dict[str, Any]:
@@ -47,11 +53,13 @@ def _parse(line: str, where: str) -> dict[str, Any]:
     return row
 
 
-def _text(value: object, key: str, where: str, *, words: bool) -> str:
+def _text(value: object, key: str, table: columns.Layout, where: str) -> str:
     if value is None:
         return ""
-    if words and isinstance(value, list) and all(isinstance(word, str) for word in value):
-        value = " ".join(value)
+    if key == "score" or key == "shown" or key in table.scores or key in table.signals:
+        value = str(value)  # Such as true, for a thumb up.
+    elif key.endswith("_unknowns") and isinstance(value, list):
+        value = " ".join(map(str, value))
     if not isinstance(value, str):
         raise DataError(f"{where}: {key!r} is not text. Give a string or null.")
     try:

@@ -16,22 +16,25 @@ class Wanted:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One translated segment, with whatever the file says about the engines behind it."""
+    """One translated or scored segment, with whatever the file says about the engines behind it."""
 
     where: str  # Such as "edits.csv, line 12".
     source: str  # Empty for target text alone.
-    target: str  # The reference or post-edit.
+    target: str  # The reference or post-edit. Empty for a row that has only scores.
     candidates: Mapping[str, str] = field(default_factory=dict)  # By engine; may lack some.
     unknowns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # By engine.
     post_edit: bool | None = None  # None when the format cannot tell, as in a plain TMX.
-    edited_from: str | None = None
+    edited_from: str | None = None  # The engine that was shown, to be edited or given `score`.
     propensity: float | None = None
     document: str | None = None
+    scores: Mapping[str, float] = field(default_factory=dict)  # By engine; may lack some.
+    score: float | None = None  # Of the output that was shown.
+    signals: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # By engine and name.
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A segment that holds no usable translation."""
+    """A segment that holds no usable translation or score."""
 
     where: str
     reason: str  # One of a few fixed phrases, so that a summary can count them.

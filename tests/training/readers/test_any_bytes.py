@@ -80,7 +80,7 @@ def check(path, memory=False):
         for row in read([path], Wanted(("rbmt", "smt"), "sv", "en", memory)):
             assert row.where.startswith(str(path))
             if isinstance(row, Record):
-                assert row.target.strip().encode()
+                assert row.target.strip().encode() or row.scores or row.score is not None
                 assert row.propensity is None or 0 < row.propensity <= 1
 
 

@@ -22,7 +22,7 @@ def test_objects_may_differ_in_their_keys(write, load):
         ('{"source": "a",', "not JSON"),
         ('["a", "b"]', "not a JSON object"),
         ("[" * 200_000, "nested too deeply"),
-        ('{"source": "a"}', "no 'reference'"),
+        ('{"reference": "a"}', "no 'source'"),
         ('{"source": ["a"], "reference": "b"}', "'source' is not text"),
         (r'{"source": "\ud83d", "reference": "b"}', "'source' holds half of a surrogate"),
     ],
