@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from selector.errors import DataError
+from selector.signals import Signals, by_engine, from_nested
 
 LONGEST_SEGMENT = 100_000  # Characters.
 
@@ -14,6 +15,8 @@ class Request(NamedTuple):
     source: str
     candidates: Sequence[str]
     unknowns: Sequence[Sequence[str] | None] | None = None  # By engine.
+    signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
+    id: object = None  # The caller's own name for the row.
 
 
 def from_row(row: Sequence[str] | Mapping[str, Any], engines: Sequence[str]) -> Request:
@@ -34,16 +37,36 @@ def from_mapping(
     if missing := [name for name in ("source", *engines) if name not in row]:
         raise DataError(f"no field {missing[0]!r}; expected {_expected(engines)}")
     listed = {name: row[key] for name in engines if (key := f"{name}_unknowns") in row}
-    if isinstance(by_engine := row.get("unknowns"), Mapping):
-        listed |= by_engine
+    if isinstance(nested := row.get("unknowns"), Mapping):
+        listed |= nested
     listed |= unknowns or {}
     # An engine that failed is often stored as null.
     candidates = ["" if row[name] is None else row[name] for name in engines]
-    return from_fields([row["source"], *candidates], engines, listed)
+    request = from_fields([row["source"], *candidates], engines, listed)
+    if len(row) == len(engines) + 1:
+        return request
+    return request._replace(signals=_signals(row, engines), id=row_id(row))
+
+
+def row_id(row: Mapping[str, Any]) -> object:
+    """The field `id`, in any letter case. None if it is missing, empty or NaN."""
+    value = next((row[key] for key in ("id", "ID", "Id", "iD") if key in row), None)
+    return None if isinstance(value, str | float) and (value == "" or value != value) else value
+
+
+def _signals(row: Mapping[str, Any], engines: Sequence[str]) -> Sequence[dict[str, float]] | None:
+    fields = list(row.items())
+    if isinstance(nested := row.get("signals"), Mapping):  # As the log has them.
+        known = {engine.lower() for engine in engines}
+        fields += from_nested({k: v for k, v in nested.items() if str(k).lower() in known}, engines)
+    return by_engine(fields, engines)
 
 
 def from_fields(
-    fields: Sequence[str], engines: Sequence[str], unknowns: Unknowns | None = None
+    fields: Sequence[str],
+    engines: Sequence[str],
+    unknowns: Unknowns | None = None,
+    signals: Signals | None = None,
 ) -> Request:
     if len(fields) != len(engines) + 1:
         raise DataError(
@@ -53,15 +76,22 @@ def from_fields(
     for at, text in enumerate(fields):
         if not isinstance(text, str) or len(text) > LONGEST_SEGMENT:
             raise _refusal(("source", *engines)[at], text)
-    if not unknowns:
-        return Request(fields[0], fields[1:])
+    return Request(
+        fields[0],
+        fields[1:],
+        _lists(unknowns, engines) if unknowns else None,
+        None if signals is None else by_engine(from_nested(signals, engines), engines),
+    )
+
+
+def _lists(unknowns: Unknowns, engines: Sequence[str]) -> list[list[str] | None]:
     if not isinstance(unknowns, Mapping):
         raise DataError(
             f"expected unknown words by engine, as {{{engines[-1]!r}: [...]}}; got {unknowns!r:.40}"
         )
     if strangers := unknowns.keys() - engines:
         raise DataError(f"unknown words for {min(strangers)!r}, which is not in {list(engines)}")
-    return Request(fields[0], fields[1:], [_words(name, unknowns.get(name)) for name in engines])
+    return [_words(name, unknowns.get(name)) for name in engines]
 
 
 def _words(engine: str, given: object) -> list[str] | None:

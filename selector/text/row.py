@@ -1,6 +1,7 @@
 """A source and its candidates, ready for scoring."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from selector.text.clean import clean
@@ -15,18 +16,36 @@ class Row(NamedTuple):
     source: str
     candidates: tuple[str, ...]
     unknowns: tuple[Sequence[str] | None, ...]  # None where an engine gave no list and no mark.
+    signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
 
 
-def prepare(source: str, candidates: Sequence[str], listed: Unknowns | None = None) -> Row:
-    """Clean a row. `listed` has each engine's list of unknown words, or None if it gave none."""
+def prepare(
+    source: str,
+    candidates: Sequence[str],
+    listed: Unknowns | None = None,
+    signals: Sequence[Mapping[str, float]] | None = None,
+    _id: object = None,
+) -> Row:
+    """Clean a row. It takes the fields of a `Request`, though scoring has no use for the id.
+
+    `listed` has each engine's list of unknown words, or None if it gave none.
+    """
     texts, unknowns = [], []
     for engine, candidate in enumerate(candidates):
         text, marked = remove_marks(candidate, source)
         given = listed[engine] if listed else None
         texts.append(clean(text))
-        unknowns.append(
-            [clean(word) for word in (*marked, *(given or ()))]
-            if marked or given is not None
-            else None
-        )
-    return Row(clean(source), tuple(texts), tuple(unknowns))
+        unknowns.append(_merge(marked, given or ()) if marked or given is not None else None)
+    return Row(clean(source), tuple(texts), tuple(unknowns), signals)
+
+
+def _merge(marked: Sequence[str], listed: Sequence[str]) -> list[str]:
+    """A word that is both marked and listed counts once, even if it has been recased since."""
+    words = list(map(clean, marked))
+    if listed:
+        unmatched = Counter(map(str.lower, words))
+        for word in map(clean, listed):
+            unmatched[word.lower()] -= 1
+            if unmatched[word.lower()] < 0:
+                words.append(word)
+    return words

@@ -64,3 +64,8 @@ def test_a_copy_of_the_source_has_no_marks(source):
 def test_no_evidence_differs_from_an_empty_list():
     row = prepare("a b", ["a", "*a b", "a"], [None, ["b"], []])
     assert row.unknowns == (None, ["a", "b"], [])
+
+
+def test_a_word_that_is_marked_and_listed_counts_once_for_each_time_that_it_occurs():
+    row = prepare("kurs kurs ön", ["UNKKurs UNKkurs"], [["kurs", "ön", "kurs", "kurs"]])
+    assert row.unknowns == (["Kurs", "kurs", "ön", "kurs"],)
