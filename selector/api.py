@@ -7,13 +7,15 @@ from typing import Any, Self
 
 from selector import explore, rules
 from selector.bundled import BUNDLED
+from selector.cache import ModelCache
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.errors import DataError, UsageError
-from selector.log import append, entries
+from selector.log import Log, entries
 from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.model.model import Model, Verdict
 from selector.notices import UnknownsWatch, say_once
 from selector.request import Request, Unknowns, from_fields, from_row
+from selector.signals import Signals
 from selector.text.batch import MOST_ROWS
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
@@ -21,7 +23,6 @@ from selector.text.row import Row, prepare
 Location = str | os.PathLike[str]
 
 _GENERAL = str(BUNDLED / "general")
-_loaded: dict[str, tuple[object, "Selector"]] = {}  # By folder, with the state of its manifest.
 
 
 class Selector:
@@ -39,11 +40,9 @@ class Selector:
         self.manifest = manifest
         self.engines = tuple(manifest.engines)
         self._model = Model(folder, manifest)
-        self._strip_marks, self._log, self._explore = strip_marks, log, explore
-        self._explain = explain
+        self._strip_marks, self._explore, self._explain = strip_marks, explore, explain
         self._watch = UnknownsWatch(manifest)
-        if log:
-            append(log)
+        self._log = Log(log) if log else None
 
     @classmethod
     def load(
@@ -69,7 +68,12 @@ class Selector:
         return cls(folder, manifest, strip_marks, log_path, explore, explain)
 
     def choose(
-        self, source: str, *candidates: str, unknowns: Unknowns | None = None, **named: str
+        self,
+        source: str,
+        *candidates: str,
+        unknowns: Unknowns | None = None,
+        signals: Signals | None = None,
+        **named: str,
     ) -> Choice:
         """Choose among candidates given in the model's order, or by their engines' names."""
         if named:
@@ -80,15 +84,15 @@ class Selector:
                     f"got {len(candidates)} in order, and {', '.join(named)} by name"
                 )
             candidates += tuple(named[engine] for engine in rest)
-        request = from_fields((source, *candidates), self.engines, unknowns)
+        request = from_fields((source, *candidates), self.engines, unknowns, signals)
         return self._logged(request, self.answer([request])[0])
 
     def choose_many(self, rows: Iterable[Sequence[str] | Mapping[str, Any]]) -> Iterator[Choice]:
         """Choose for each row, lazily and in order.
 
         A row is the source and then each candidate, or a mapping with `source`, the engines and
-        perhaps `ENGINE_unknowns`. Batches grow from one row to 256, which is as far as it reads
-        ahead. An error comes after the choices for all the rows before it.
+        perhaps `id`, `ENGINE_unknowns` and `ENGINE_signal_NAME`. Batches grow from one row to 256,
+        which is as far as it reads ahead. An error comes after the choices for the rows before it.
         """
         waiting: list[Request] = []
         size, numbered = 1, enumerate(rows, 1)
@@ -130,7 +134,7 @@ class Selector:
     def _logged(self, request: Request, choice: Choice) -> Choice:
         """Log a choice as it is handed over, so that one that was only read ahead never is."""
         if self._log:
-            append(self._log, entries(self.manifest, [(request, choice)]))
+            self._log.append(entries(self.manifest, [(request, choice)]))
         return choice
 
     def _follow(
@@ -152,8 +156,11 @@ class Selector:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The manifest goes along, so that a copy is the same model even after a retraining.
-        options = self._strip_marks, self._log, self._explore, self._explain
+        options = self._strip_marks, self._log and self._log.path, self._explore, self._explain
         return type(self), (self._model.folder, self.manifest, *options)
+
+
+_loaded = ModelCache(Selector.load)
 
 
 def choose(
@@ -161,19 +168,12 @@ def choose(
     *candidates: str,
     model: Location | None = None,
     unknowns: Unknowns | None = None,
+    signals: Signals | None = None,
     **named: str,
 ) -> Choice:
     """`Selector.choose`, with a model that is loaded once, and again when it has been retrained."""
-    folder = _find(model)
-    try:
-        state = os.stat(os.path.join(folder, NAME))  # noqa: PTH116, PTH118 - pathlib is slower.
-        version = state.st_ino, state.st_mtime_ns
-    except OSError:
-        version = None  # Loading will say what is wrong.
-    loaded = _loaded.get(folder)
-    if loaded is None or loaded[0] != version:
-        loaded = _loaded[folder] = version, Selector.load(folder)
-    return loaded[1].choose(source, *candidates, unknowns=unknowns, **named)
+    selector = _loaded.get(_find(model))
+    return selector.choose(source, *candidates, unknowns=unknowns, signals=signals, **named)
 
 
 def _find(model: Location | None) -> str:

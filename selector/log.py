@@ -1,17 +1,28 @@
 """The decision log: one JSON object a line, which any number of processes may append to."""
 
+import errno
 import json
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from selector.choice import Choice
 from selector.errors import DataError
 from selector.model.manifest import Manifest
+from selector.notices import say_once
 from selector.request import Request
 
 FORMAT = 1
+
+
+def _plain(value: Any) -> object:
+    """An id that JSON has no type for, such as numpy's integer or a UUID."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)
 
 
 def entries(manifest: Manifest, decisions: Iterable[tuple[Request, Choice]]) -> bytes:
@@ -22,6 +33,7 @@ def entries(manifest: Manifest, decisions: Iterable[tuple[Request, Choice]]) -> 
             "format": FORMAT,
             "time": now,
             "model": manifest.identity,
+            **({} if request.id is None else {"id": request.id}),
             "source": request.source,
             "candidates": dict(zip(manifest.engines, request.candidates, strict=True)),
             "unknowns": {
@@ -29,34 +41,56 @@ def entries(manifest: Manifest, decisions: Iterable[tuple[Request, Choice]]) -> 
                 for engine, words in zip(manifest.engines, request.unknowns or (), strict=False)
                 if words is not None
             },
+            "signals": {
+                engine: own
+                for engine, own in zip(manifest.engines, request.signals or (), strict=False)
+                if own
+            },
             "shown": choice.engine,
+            "confidence": choice.confidence,
             "propensity": choice.propensity,
             "reason": choice.reason,
         }
         for request, choice in decisions
     )
-    text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    text = "".join(_ENCODER.encode(record) + "\n" for record in records)
     return text.encode(errors="backslashreplace")
 
 
-def append(path: Path, data: bytes = b"") -> None:
-    """Append in one write, which the system keeps whole. Reopening lets a log be rotated.
+class Log:
+    """A wrong path is refused at once. No later failure, and no full disk, stops the choosing."""
 
-    With no data, it only makes sure that the log can be written.
-    """
-    try:
-        with open(path, "a+b", buffering=0, opener=_private) as file:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.incomplete = False  # Whether any entry was lost.
+        try:
+            self._write(b"")
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise DataError(
+                    f"cannot append to the log {path} ({error.strerror}); "
+                    "name a plain file in a folder that exists"
+                ) from error
+
+    def append(self, data: bytes) -> None:
+        try:
+            self._write(data)
+        except OSError as error:
+            self.incomplete = True
+            say_once(
+                f"cannot append to the log {self.path} ({error.strerror}); "
+                "rows are still answered, but not logged until that is mended"
+            )
+
+    def _write(self, data: bytes) -> None:
+        """Append in one write, which the system keeps whole. Reopening lets a log be rotated."""
+        with open(self.path, "a+b", buffering=0, opener=_private) as file:
             if file.tell() and data:
                 file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":  # A killed writer left half a line.
+                if file.read(1) != b"\n":  # A killed writer or a full disk left half a line.
                     data = b"\n" + data
             while data:
                 data = data[file.write(data) :]
-    except OSError as error:
-        raise DataError(
-            f"cannot append to the log {path} ({error.strerror}); "
-            "name a plain file in a folder that exists and has room"
-        ) from error
 
 
 def _private(path: str, flags: int) -> int:

@@ -1,4 +1,4 @@
-"""What a model says about its input, each thing once."""
+"""Warnings that do not stop the choosing, each said once."""
 
 import logging
 from collections import Counter

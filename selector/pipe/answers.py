@@ -24,10 +24,14 @@ class Answerer:
     logged: bool = False
 
     def __call__(self, chunk: Chunk) -> Answer:
+        try:
+            form = self.format if chunk.header is None else self.format.headed(chunk.header)
+        except DataError as error:
+            raise DataError(f"line {chunk.number}: {error}") from None
         rows, errors = {}, {}
         for at, lines in enumerate(zip(*chunk.columns, strict=True)):
             try:
-                if row := self.format.read(lines):
+                if row := form.read(lines):
                     rows[at] = row
             except DataError as error:
                 errors[at] = f"{error}{line_end_hint(lines[0])}"
@@ -39,7 +43,7 @@ class Answerer:
         written = []
         for (at, (request, fields)), choice in zip(rows.items(), choices, strict=True):
             try:
-                output[at] = self.format.write(choice, request, fields)
+                output[at] = form.write(choice, request, fields)
                 written.append((request, choice))
             except DataError as error:
                 errors[at] = str(error)
@@ -50,5 +54,8 @@ class Answerer:
         if bad and not self.keep_going:
             output, bad = output[: bad[0]], bad[:1]
         messages = [f"line {chunk.number + at}: {errors[at]}" for at in bad]
+        if self.keep_going:
+            for at, message in zip(bad, messages, strict=True):
+                output[at] = form.write_error(message, chunk.columns[0][at])
         entries = log.entries(self.selector.manifest, written) if self.logged else b""
         return Answer(b"\n".join([*output, b""]), messages, entries)

@@ -1,14 +1,17 @@
 """From a line to a request, and from a choice to a line."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from selector.choice import Choice
 from selector.errors import DataError
 from selector.pipe.lines import LONGEST_LINE
-from selector.request import Request, from_fields, from_mapping
+from selector.request import Request, from_fields, from_mapping, row_id
+from selector.signals import signal_column
 
 Fields = dict[str, Any]
 
@@ -22,6 +25,13 @@ class Format:
     listed: tuple[str, ...] = ()  # Engines whose unknown words come as the last inputs.
     header: tuple[str, ...] = ()
 
+    def is_header(self, line: bytes) -> bool:
+        """Whether `line` has a field with each of the names that a header needs."""
+        if b"source" not in line.lower():
+            return False
+        given = {name.strip() for name in line.decode(errors="replace").lower().split("\t")}
+        return given.issuperset(map(str.lower, ("source", *self.engines)))
+
     def headed(self, line: bytes) -> Self:
         """This format for the rows under the header `line`."""
         known = ["source", *self.engines, *(f"{engine}_unknowns" for engine in self.engines)]
@@ -34,8 +44,11 @@ class Format:
                     f"expected a header with one {name!r} column, tabs between the names and no "
                     f"quotes; got {given!r:.200}{line_end_hint(line)}"
                 )
-        if self.output == "jsonl" and (twice := [n for n in header if n and header.count(n) > 1]):
-            raise DataError(f"JSON has no room for two {twice[0]!r} columns; rename one")
+        for name, count in Counter(header).items():
+            if count > 1 and signal_column(name, self.engines):
+                raise DataError(f"expected one {name!r} column but got {count}")
+            if count > 1 and name and self.output == "jsonl":
+                raise DataError(f"JSON has no room for two {name!r} columns; rename one")
         return replace(self, header=header)
 
     def read(self, lines: Sequence[bytes]) -> tuple[Request, Fields | None] | None:
@@ -46,19 +59,31 @@ class Format:
             return from_fields(texts[: len(self.engines) + 1], self.engines, unknowns), None
         if not texts[0].strip(" "):
             return None
-        if self.input == "jsonl":
-            fields = _parse_json(texts[0])
-        elif self.header:
-            values = texts[0].split("\t")
-            if len(values) != len(self.header):
-                raise DataError(
-                    f"expected {len(self.header)} fields, as in the header, but got {len(values)}; "
-                    "separate fields with tabs, and keep tabs out of the text"
-                )
-            fields = dict(zip(self.header, values, strict=True))
-        else:
+        if (fields := self._named(texts[0])) is None:
             return from_fields(texts[0].split("\t"), self.engines, unknowns), None
         return from_mapping(fields, self.engines, unknowns), fields
+
+    def _named(self, text: str) -> Fields | None:
+        if self.input == "jsonl":
+            return _parse_json(text)
+        if not self.header:
+            return None
+        values = text.split("\t")
+        if len(values) != len(self.header):
+            raise DataError(
+                f"expected {len(self.header)} fields, as in the header, but got {len(values)}; "
+                "separate fields with tabs, and keep tabs out of the text"
+            )
+        return dict(zip(self.header, values, strict=True))
+
+    def write_error(self, message: str, line: bytes) -> bytes:
+        """What stands in the output for the bad row `line`."""
+        if self.output != "jsonl":
+            return b""
+        known = None
+        with suppress(DataError):
+            known = row_id(self._named(_decode(line)) or {})
+        return _to_json({"error": message} if known is None else {"id": known, "error": message})
 
     def write(self, choice: Choice, request: Request, fields: Fields | None) -> bytes:
         if self.output == "jsonl":
@@ -90,7 +115,7 @@ class Format:
             while kept in fields:
                 kept = f"input_{kept}"
             fields = {**fields, kept: fields[name]}
-        return json.dumps(fields | answer, ensure_ascii=False).encode(errors="backslashreplace")
+        return _to_json(fields | answer)
 
 
 def line_end_hint(line: bytes) -> str:
@@ -110,6 +135,10 @@ def _decode(line: bytes) -> str:
         raise DataError(
             f"byte {error.start + 1} is not UTF-8; convert the input, for example with iconv"
         ) from None
+
+
+def _to_json(fields: Fields) -> bytes:
+    return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def _parse_json(text: str) -> Fields:

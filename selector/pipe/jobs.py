@@ -1,61 +1,99 @@
-"""Answers chunks on several cores, in order."""
+"""Answers chunks on several cores, in order.
+
+Workers take turns, and each has a connection of its own. They share no queue or lock, as those of
+a process pool do, so one that is killed in the middle of a message can block nobody.
+"""
 
 import logging
 import multiprocessing
 import os
-import signal
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import cycle
 from logging.handlers import QueueHandler
-from queue import Queue, SimpleQueue
+from multiprocessing.connection import Connection, wait
+from queue import SimpleQueue
 from threading import Thread
 
 from selector import notices
 from selector.errors import SelectorError
 from selector.pipe.answers import Answer, Answerer
 from selector.pipe.lines import Chunk
-
-_answerer: Answerer  # A worker's own.
-_noticed: SimpleQueue[logging.LogRecord] = SimpleQueue()
+from selector.pipe.process import ctrl_c_deferred
 
 
 def in_parallel(answerer: Answerer, chunks: Iterator[Chunk], jobs: int) -> Iterator[Answer]:
     """A thread reads ahead, so that an answer never waits for the next line of input."""
     forking = multiprocessing.get_context("fork")  # Workers share the loaded model's memory.
-    pool = ProcessPoolExecutor(jobs, forking, _start_worker, (answerer,))
-    pending: Queue[Future[tuple[Answer, list[str]]] | Exception | None] = Queue(2 * jobs)
-
-    def read_ahead() -> None:
-        try:
-            for chunk in chunks:
-                pending.put(pool.submit(_answer, chunk))
-            pending.put(None)
-        except Exception as error:
-            pending.put(error)
-
+    workers, connections = [], []
     try:
-        pool.submit(int).result()  # Forks every worker now, before there is a second thread.
-        Thread(target=read_ahead, daemon=True).start()
-        while (item := pending.get()) is not None:
-            if isinstance(item, Exception):
-                raise item
-            answer, messages = item.result()
-            for message in messages:
-                notices.say_once(message)
+        with ctrl_c_deferred():
+            try:
+                for _ in range(jobs):
+                    ours, theirs = forking.Pipe()
+                    with theirs:  # Once the worker alone has its end, its death ends our reads.
+                        worker = forking.Process(target=_work, args=(answerer, theirs), daemon=True)
+                        worker.start()
+                    workers.append(worker)
+                    connections.append(ours)
+            except OSError as error:
+                raise SelectorError(
+                    f"cannot start {jobs} workers ({error.strerror}); use fewer --jobs"
+                ) from error
+            Thread(target=_deal, args=(chunks, connections), daemon=True).start()
+        deaths = [worker.sentinel for worker in workers]
+        for connection in cycle(connections):
+            if (answer := _receive(connection, deaths)) is None:
+                return
             yield answer
-    except BrokenExecutor as error:
-        raise SelectorError("a worker was killed, perhaps for memory; use fewer --jobs") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.join()
 
 
-def _start_worker(answerer: Answerer) -> None:
-    global _answerer
-    _answerer = answerer
+def _deal(chunks: Iterator[Chunk], connections: Sequence[Connection]) -> None:
+    """Send the chunks, and then None or the error that ended them, which comes back in its turn."""
+
+    def messages() -> Iterator[Chunk | Exception | None]:
+        try:
+            yield from chunks
+            yield None
+        except Exception as error:
+            yield error
+
+    with suppress(OSError):  # A worker has died, which the main thread reports.
+        for message, connection in zip(messages(), cycle(connections)):
+            connection.send(message)
+
+
+def _receive(connection: Connection, deaths: Sequence[int]) -> Answer | None:
+    try:
+        if connection not in wait([connection, *deaths]):
+            raise EOFError
+        reply, messages = connection.recv()
+    except (EOFError, OSError) as error:
+        raise SelectorError("a worker was killed, perhaps for memory; use fewer --jobs") from error
+    for message in messages:
+        notices.say_once(message)
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
+
+
+def _work(answerer: Answerer, connection: Connection) -> None:
+    noticed: SimpleQueue[logging.LogRecord] = SimpleQueue()
     notices.logger.propagate = False  # The parent says each notice, once for all the workers.
-    notices.logger.addHandler(QueueHandler(_noticed))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    notices.logger.addHandler(QueueHandler(noticed))
     Thread(target=_end_with_parent, daemon=True).start()
+    while True:
+        message = connection.recv()
+        try:
+            reply = answerer(message) if isinstance(message, Chunk) else message
+        except Exception as error:
+            reply = error
+        connection.send((reply, [noticed.get().getMessage() for _ in range(noticed.qsize())]))
 
 
 def _end_with_parent() -> None:
@@ -63,8 +101,3 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _answer(chunk: Chunk) -> tuple[Answer, list[str]]:
-    answer = _answerer(chunk)
-    return answer, [_noticed.get().getMessage() for _ in range(_noticed.qsize())]

@@ -1,9 +1,10 @@
 """Reads line-aligned inputs together, taking whatever is waiting and never waiting for more."""
 
 import os
+import re
 import select
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import IO, NamedTuple
 
@@ -12,11 +13,13 @@ from selector.errors import DataError
 LONGEST_LINE = 2_000_000  # Bytes.
 _READ = 1 << 17
 _BOM = b"\xef\xbb\xbf"
+_LEADING_BOMS = re.compile(b"^(?:%s)+" % _BOM)
 
 
 class Chunk(NamedTuple):
     number: int  # Of its first line, from 1.
     columns: list[list[bytes]]  # For each input, the same number of lines, without their "\n".
+    header: bytes | None = None  # The line that names their columns.
 
 
 class Input:
@@ -35,7 +38,6 @@ class Input:
         self.closed = False  # The writer has no more to send.
         self._backlog: IO[bytes] | None = None
         self._backlog_read = 0
-        self._at_start = True
 
     def fileno(self) -> int:
         return self._descriptor
@@ -53,22 +55,31 @@ class Input:
         """Read once. What is not needed yet goes to a temporary file, to keep memory flat."""
         try:
             data = os.read(self._descriptor, _READ)
-            self.closed = not data
-            if data and (self.lines or self._backlog):
-                import tempfile  # Slow to import, and seldom needed.
-
-                self._backlog = self._backlog or tempfile.TemporaryFile()  # noqa: SIM115
-                self._backlog.write(data)
-            else:
-                self._split(data)
         except BlockingIOError:
-            pass
+            return
         except OSError as error:
             raise DataError(f"cannot read {self.name}: {error.strerror}") from error
+        self.closed = not data
+        if data and (self.lines or self._backlog):
+            self._put_aside(data)
+        else:
+            self._split(data)
+
+    def _put_aside(self, data: bytes) -> None:
+        from tempfile import TemporaryFile  # Slow to import, and seldom needed.
+
+        try:
+            self._backlog = self._backlog or TemporaryFile(buffering=0)  # noqa: SIM115
+            while data:
+                data = data[self._backlog.write(data) :]
+        except OSError as error:
+            raise DataError(
+                f"{self.name} is ahead of the other inputs, and its lines cannot be kept in a "
+                f"temporary file ({error.strerror}); set TMPDIR to a folder with room"
+            ) from error
 
     def catch_up(self) -> None:
         while self._backlog and not self.lines:
-            self._backlog.flush()
             data = os.pread(self._backlog.fileno(), _READ, self._backlog_read)
             self._backlog_read += len(data)
             self._split(data)
@@ -80,26 +91,41 @@ class Input:
         first, *rest = data.split(b"\n")
         # A line past the limit is only kept as far as it takes to refuse it.
         pieces = [self.partial + first[: max(0, LONGEST_LINE + 1 - len(self.partial))], *rest]
-        if self._at_start and (rest or len(pieces[0]) >= len(_BOM)):
-            pieces[0], self._at_start = pieces[0].removeprefix(_BOM), False
+        if _BOM in data or _BOM in pieces[0]:  # Joined files have one at the start of each part.
+            pieces = [_LEADING_BOMS.sub(b"", piece) for piece in pieces]
         self.partial = pieces.pop()
         self.lines += pieces
 
 
-def chunks(paths: Sequence[str], header: bool = False, keep_going: bool = False) -> Iterator[Chunk]:
-    """The inputs' lines side by side. With `header`, the first input's first line is alone."""
+def chunks(
+    paths: Sequence[str], is_header: Callable[[bytes], bool] | None = None, keep_going: bool = False
+) -> Iterator[Chunk]:
+    """The inputs' lines side by side.
+
+    With `is_header`, the first input starts with a header, and may have more, as joined files do.
+    A header gives a chunk without lines, and takes no line of the other inputs.
+    """
     with ExitStack() as stack:
         inputs = [stack.enter_context(closing(Input(path))) for path in paths]
-        number = 1
+        rows, number, header = inputs[0], 1, None
         while True:
-            needed = inputs[:1] if header and number == 1 else inputs
+            at_header = False
+            if is_header:
+                _wait_for_a_line([rows], inputs, keep_going)
+                at_header = number == 1 or is_header(rows.lines[0] if rows.lines else rows.partial)
+            needed = [rows] if at_header else inputs
             _wait_for_a_line(needed, inputs, keep_going)
             _finish_last_lines(needed, inputs, keep_going)
             count = min(len(each.lines) for each in needed)
             if not count:
                 break
-            count = 1 if header and number == 1 else count
-            yield Chunk(number, [each.lines[:count] for each in needed])
+            if at_header:
+                count, header = 1, rows.lines[0]
+            elif is_header:
+                count = next((at for at in range(count) if is_header(rows.lines[at])), count)
+            yield Chunk(
+                number, [[] if at_header else each.lines[:count] for each in needed], header
+            )
             for each in needed:
                 del each.lines[:count]
             number += count

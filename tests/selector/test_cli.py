@@ -62,6 +62,27 @@ def test_a_header_that_does_not_fit_is_refused(pipe, data, message):
     assert (status, out) == (1, b"") and message in err
 
 
+def test_joined_files_may_each_have_a_bom_and_a_header_of_their_own(pipe, tmp_path):
+    bom = b"\xef\xbb\xbf"
+    parts = [b"source\trbmt\tsmt\na\tb\tc\n", b"", b"SMT\tSource\trbmt\r\nd\tsource\tf\r\n"]
+    joined = b"".join(bom + part for part in parts * 2) + b"source\trbmt\tsmt"
+    (listed := tmp_path / "unknowns").write_text("x\n" * 4)
+    assert pipe(joined, "--header") == (0, b"c\nd\n" * 2, "")
+    assert pipe(joined, "--header", f"--unknowns=smt={listed}") == (0, b"c\nd\n" * 2, "")
+    assert "line 10: expected 3" in pipe(joined + b"\nbad", "--header").err
+    row = bom + b'{"source": "a", "rbmt": "b", "smt": "c"}\n'
+    assert pipe(row * 2, *JSONL) == pipe(*[bom + b"c\n" + bom + b"c\n"] * 3) == (0, b"c\nc\n", "")
+
+
+def test_a_bad_row_gives_an_object_with_its_error_and_id(pipe):
+    data = b'{"id": 7, "source": "a"}\n\xff\n{"source": "a", "rbmt": "b", "smt": "c"}\n'
+    result = pipe(data, *JSONL, "--output", "jsonl", "--keep-going")
+    first, second = result.err.replace("selector: ", "").splitlines()
+    *bad, good = map(json.loads, result.lines)
+    assert bad == [{"id": 7, "error": first}, {"error": second}]
+    assert (result.status, good["text"]) == (1, "c")
+
+
 def test_json_lines_keep_their_other_fields_even_when_a_name_clashes(pipe):
     row = {"source": "å", "rbmt": "b\nc", "smt": None, "id": [1, {"a": 2}], "text": "mine"}
     answer = json.loads(pipe(json.dumps(row).encode(), *JSONL, "--output", "jsonl").out)

@@ -2,7 +2,10 @@ import itertools
 import json
 import stat
 from datetime import datetime
+from pathlib import Path
+from uuid import UUID
 
+import numpy as np
 import pytest
 
 from selector import DataError, Selector
@@ -28,11 +31,41 @@ def test_an_entry_has_the_whole_decision_and_only_its_owner_can_read_it(plain_mo
         "source": "på\n\ud83d",
         "candidates": {"rbmt": "b", "smt": "*c"},
         "unknowns": {"rbmt": ["x", "y"]},
+        "signals": {},
         "shown": "smt",
+        "confidence": 0.5,
         "propensity": 1.0,
         "reason": "rule:best-engine",
     }
     assert stat.S_IMODE(log.stat().st_mode) == 0o600
+
+
+def test_a_rows_id_is_logged_if_it_has_one(pipe, plain_model, log):
+    pipe(b"ID\tsource\trbmt\tsmt\n07\ta\tb\tc\n\ta\tb\tc\n", "--header", "--log", log)
+    ids = [0, np.int64(7), UUID(int=0), None, np.nan]
+    rows = [{"id": each, "source": "a", "rbmt": "b", "smt": "c"} for each in ids]
+    list(Selector.load(plain_model(), log=log).choose_many(rows))
+    logged = [entry.get("id", "-") for entry in read(log)]
+    assert logged == ["07", "-", 0, 7, str(ids[2]), "-", "-"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_full_log_disk_is_said_once_and_stops_no_row(start, plain_model, jobs):
+    process = start("--model", plain_model(), "--log", "/dev/full", "--jobs", jobs)
+    out, err = process.communicate((b"a" * 200 + b"\tb\tc\n") * 2000)
+    assert (process.returncode, out) == (1, b"c\n" * 2000)
+    assert err.count(b"\n") == 1 and b"cannot append to the log" in err
+
+
+def test_python_warns_of_a_failing_log_and_takes_it_up_again(plain_model, log, caplog):
+    selector = Selector.load(plain_model(), log=log)
+    log.unlink()
+    log.mkdir()
+    assert [selector.choose("lost", "b", "c").text for _ in range(2)] == ["c", "c"]
+    log.rmdir()
+    selector.choose("kept", "b", "c")
+    assert len(caplog.messages) == 1 and [entry["source"] for entry in read(log)] == ["kept"]
 
 
 def test_processes_can_share_a_log(start, plain_model, tmp_path, tsv, log):

@@ -1,3 +1,4 @@
+import re
 from unittest.mock import patch
 
 import pytest
@@ -16,7 +17,7 @@ some_bytes = st.lists(st.sampled_from(SCRAPS), max_size=30).map(b"".join)
 
 
 def split(data):
-    found = data.removeprefix(BOM).split(b"\n")
+    found = [re.sub(b"^(%s)+" % BOM, b"", line) for line in data.split(b"\n")]
     return found if found[-1] else found[:-1]
 
 

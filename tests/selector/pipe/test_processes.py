@@ -1,10 +1,12 @@
 """The command as one process among others: waiting callers, signals, workers and FIFOs."""
 
 import os
+import resource
 import select
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -67,16 +69,72 @@ def test_workers_do_not_outlive_a_killed_parent(start, plain_model):
     assert process.communicate(timeout=PATIENCE)[0] == b""  # They would hold the output open.
 
 
-def test_a_killed_worker_is_an_error(start, plain_model):
-    process = start("--model", plain_model(), "--jobs", 2)
-    ask(process, b"a\tb\tc\n")
+def workers(process):
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
     if not children.exists():
         pytest.skip("needs Linux's list of a process's children")
-    os.kill(int(children.read_text().split()[0]), signal.SIGKILL)
-    out, err = process.communicate(b"a\tb\tc\n" * 100_000, PATIENCE)
-    assert process.returncode == 1 and b"worker was killed" in err and b"Traceback" not in err
-    assert out == b"c\n" * out.count(b"\n")
+    return list(map(int, children.read_text().split()))
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_worker_that_is_killed_while_idle_ends_the_run(start, plain_model, which):
+    process = start("--model", plain_model(), "--jobs", 2)
+    ask(process, b"a\tb\tc\n")
+    os.kill(workers(process)[which], signal.SIGKILL)
+    assert process.wait(PATIENCE) == 1
+    assert process.stderr.read().startswith(b"selector: a worker was killed")
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, 1), (signal.SIGSTOP, 130)])
+def test_a_worker_that_halts_in_the_middle_of_its_answer_hangs_nothing(
+    start, plain_model, tmp_path, sent, status
+):
+    # Each answer is larger than a connection holds, and nobody reads the output yet.
+    (tmp_path / "rows").write_bytes((b"a\tb\t" + b"\1" * 999 + b"\n") * 2000)
+    process = start("--model", plain_model(), "--jobs", 2, "--output", "jsonl", tmp_path / "rows")
+    assert select.select([process.stdout], [], [], PATIENCE)[0]
+    for worker in workers(process):
+        while Path(f"/proc/{worker}/stat").read_text().rpartition(") ")[2][0] != "S":
+            time.sleep(0.01)
+        os.kill(worker, sent)
+    if sent == signal.SIGSTOP:
+        process.send_signal(signal.SIGINT)
+    _, err = process.communicate(timeout=PATIENCE)
+    assert process.returncode == status and b"Traceback" not in err
+    assert (b"worker was killed" in err) == (status == 1)
+
+
+def test_ctrl_c_during_the_imports_ends_it_quietly():
+    script = """if True:
+        import os, runpy, sys
+        sys.addaudithook(lambda e, a: e == "import" and a[0] == "numpy" and os.kill(os.getpid(), 2))
+        runpy.run_module("selector", run_name="__main__")
+    """
+    done = subprocess.run([sys.executable, "-c", script], input=b"", capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+@with_and_without_workers
+@pytest.mark.parametrize("closed", [False, True], ids=["reader gone", "closed"])
+def test_messages_that_nobody_takes_change_no_row(start, plain_model, jobs, closed):
+    options = {"preexec_fn": lambda: os.close(2)} if closed else {}
+    reader, writer = os.pipe()
+    os.close(reader)
+    model = plain_model(notice="A notice.")
+    process = start("--model", model, "--keep-going", "--jobs", jobs, stderr=writer, **options)
+    os.close(writer)
+    out, _ = process.communicate((b"bad\n" + b"a" * 200 + b"\tb\tc\n") * 1000, PATIENCE)
+    assert (process.returncode, out) == (1, b"\nc\n" * 1000)
+
+
+def test_a_full_temporary_folder_is_named(start, plain_model, tmp_path):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    os.mkfifo(slow := tmp_path / "slow")
+    process = start("--model", plain_model(), "-", slow, slow, preexec_fn=little_room)
+    _, err = process.communicate(b"a\n" * 200_000, PATIENCE)
+    assert process.returncode == 1 and b"standard input is ahead" in err and b"TMPDIR" in err
 
 
 def test_workers_say_a_notice_once_between_them(start, plain_model):

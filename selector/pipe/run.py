@@ -1,0 +1,71 @@
+"""One run of the pipe, from its options to the last line."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from selector.api import Selector
+from selector.errors import UsageError
+from selector.log import Log
+from selector.model.summary import describe
+from selector.notices import say_once
+from selector.pipe.answers import Answer, Answerer
+from selector.pipe.formats import Format
+from selector.pipe.lines import chunks
+from selector.pipe.process import write
+
+
+def run(args: Namespace, report: Callable[[str], None]) -> bool:
+    """Whether every row was answered and logged. `report` gets the message about each bad row."""
+    selector = Selector.load(
+        args.model, strip_marks=args.strip_marks, explore=args.explore, explain=args.explain
+    )
+    log = Log(args.log) if args.log and not args.info else None
+    good = True
+    with suppress(BrokenPipeError):  # The reader has all that it wants, as with `head`.
+        if args.info:
+            write(f"{describe(selector.manifest)}\n".encode())
+            return True
+        for output, errors, entries in _answers(selector, args):
+            write(output)
+            if log and entries:
+                log.append(entries)
+            for error in errors:
+                report(error)
+                good = False
+            if not (good or args.keep_going):
+                break
+    return good and not (log and log.incomplete)
+
+
+def _answers(selector: Selector, args: Namespace) -> Iterator[Answer]:
+    row_format = _format(selector.engines, args)
+    paths = [*(args.files or ["-"]), *(path for _, path in args.unknowns)]
+    waiting = chunks(paths, row_format.is_header if args.header else None, args.keep_going)
+    say_once(selector.manifest.notice)  # At once, not when the first row comes.
+    answerer = Answerer(selector, row_format, args.keep_going, bool(args.log))
+    if args.jobs == 1:
+        return map(answerer, waiting)
+    from selector.pipe.jobs import in_parallel  # Slow to import.
+
+    return in_parallel(answerer, waiting, args.jobs)
+
+
+def _format(engines: tuple[str, ...], args: Namespace) -> Format:
+    aligned, listed = len(args.files) > 1, tuple(engine for engine, _ in args.unknowns)
+    if aligned and len(args.files) != len(engines) + 1:
+        raise UsageError(
+            f"expected one file of rows, or one each for source, {', '.join(engines)}; "
+            f"got {len(args.files)}"
+        )
+    if aligned and (args.header or args.input == "jsonl"):
+        raise UsageError("--header and --input jsonl are for one file of rows")
+    if args.header and args.input == "jsonl":
+        raise UsageError("--header is for TSV; JSON Lines names its fields itself")
+    if strangers := set(listed) - set(engines):
+        raise UsageError(f"--unknowns {min(strangers)}: the engines are {', '.join(engines)}")
+    if len(set(listed)) < len(listed):
+        raise UsageError("--unknowns takes one file for each engine")
+    if [*(args.files or ["-"]), *(path for _, path in args.unknowns)].count("-") > 1:
+        raise UsageError("only one input can be standard input")
+    return Format(engines, "aligned" if aligned else args.input, args.output, args.explain, listed)

@@ -1,0 +1,71 @@
+import json
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from selector import DataError, Selector, choose
+from selector.request import from_mapping
+from selector.signals import parse_number, signal_column
+from selector.text.row import prepare
+
+ENGINES, ROW = ("rbmt", "smt"), {"source": "a", "rbmt": "b", "smt": "c"}
+
+
+@pytest.mark.parametrize(
+    ("number", "spellings"),
+    [
+        (-0.125, [" -0.125 ", "-0,125", "−,125", "-1,25E-1", np.float32(-0.125), Decimal("-.125")]),
+        (0, [0, "0"]),
+        (1234.567, ["1234,567"]),
+        (None, [None, "", " ", "NULL", "NaN", np.nan]),
+    ],
+)
+def test_a_number_can_be_spelled_in_many_ways(number, spellings):
+    assert {parse_number(each, "x") for each in spellings} == {number}
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["high", "1,234", "1,234.5", "1_0", "-inf", "1e999", 10**400, True, [1], b"1"],
+    ids=type,
+)
+def test_anything_else_is_refused_by_name(value):
+    with pytest.raises(DataError, match="smt_signal_x"):
+        from_mapping(ROW | {"smt_signal_x": value}, ENGINES)
+
+
+def test_a_signals_column_names_an_engine_in_any_case():
+    assert signal_column("deepl_Signal_Log_P ", ["l", "DeepL"]) == ("DeepL", "log_p")
+    assert not any(signal_column(c, ENGINES) for c in ("smt", "smt_signal_", "nmt_signal_x"))
+
+
+def test_signals_reach_the_log_by_every_route(pipe, plain_model, tmp_path):
+    log = tmp_path / "log"
+    pipe(b"source\trbmt\tsmt\tSMT_signal_Kiwi\na\tb\tc\t0,8\n", "--header", "--log", log)
+    row = ROW | {"smt_signal_kiwi": 0.8, "rbmt_signal_kiwi": None}
+    pipe(json.dumps(row).encode(), "--input", "jsonl", "--log", log)
+    selector = Selector.load(plain_model(), log=log)
+    selector.choose("a", "b", "c", signals={"SMT": {"Kiwi": 0.8}})
+    list(selector.choose_many([row, ROW | {"signals": {"smt": {"kiwi": 0.8}, "mine": 1}}]))
+    logged = [json.loads(line)["signals"] for line in log.read_text().splitlines()]
+    assert logged == [{"smt": {"kiwi": 0.8}}] * 5
+
+
+@pytest.mark.parametrize(("value", "signals"), [(1, ({}, {"x": 1.0})), ("", None)])
+def test_a_prepared_row_has_its_signals_by_engine(value, signals):
+    assert prepare(*from_mapping(ROW | {"smt_signal_x": value}, ENGINES)).signals == signals
+
+
+@pytest.mark.parametrize(
+    ("signals", "message"),
+    [
+        (0.8, "by engine and name"),
+        ({"smt": 0.8}, "by engine and name"),
+        ({"nmt": {"x": 1}}, "nmt"),
+        ({"smt": {"x": 1, "X": 2}}, "two values"),
+    ],
+)
+def test_wrong_signals_say_what_was_expected(plain_model, signals, message):
+    with pytest.raises(DataError, match=message):
+        choose("a", "b", "c", model=plain_model(), signals=signals)
