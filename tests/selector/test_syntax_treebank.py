@@ -80,11 +80,15 @@ def test_any_tree_is_still_one_tree_on_moses_tokens(data, forms):
 @pytest.mark.parametrize(
     "content, problem",
     [
-        ("Just a sentence.\n", "line 1: a line does not have ten"),
-        (conllu("1 a NN 0 root"), "line 2: word 1 has the tag 'NN'"),
+        ("Just a sentence.\n", "sentence 1: Invalid line format"),
+        ("1\ta\n", "ten columns"),
+        (
+            conllu("1 a X 0 root") + "\n" + conllu("1 a NN 0 root"),
+            "sentence 2: word 1 has the tag 'NN'",
+        ),
         (conllu("1 a NOUN 0 dobj"), "relation 'dobj'"),
-        (conllu("1 a NOUN _ _"), "head '_'"),
-        (conllu("1 a NOUN 7 obj"), "head '7'"),
+        (conllu("1 a NOUN _ _"), "head None"),
+        (conllu("1 a NOUN 7 obj"), "head 7"),
         (conllu("2 a NOUN 0 root"), "numbered 2"),
         (conllu("1 a NOUN 2 obj", "2 b NOUN 1 obj"), "cycle"),
         ("# only a comment\n", "no sentences"),

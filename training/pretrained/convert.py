@@ -15,20 +15,20 @@ from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
 from selector.pretrained.packing import packs
 from selector.pretrained.settings import Settings
-from training.pretrained.exports import Exported, Family
+from training.pretrained.cache import Exported, Family
 from training.pretrained.networks import Encoder, Predictor
 from training.pretrained.original import Original, load
 from training.pretrained.quantise import quantise
 
 log = logging.getLogger(__name__)
 
-# Model-written. The sample shows the quantiser which channels are loud, whatever the language.
+# Model-written text, from which the quantiser learns which channels have large activations.
 _SAMPLE = (
     "The committee met on Tuesday, and agreed that prices had risen by 3.5% since March. "
     "Der Ausschuss tagte am Dienstag in Berlin. "
     "El comité se reunió el martes para hablar de los precios."
 )
-# Of other lengths than the sample, and with a shared prefix.
+# Texts on which the export must agree with torch. Two share a prefix, as candidates often do.
 _CHECKS = (
     "She said that the new bridge would be open to the public before the end of the year.",
     "She said that bridge the new opens soon.",
@@ -37,7 +37,7 @@ _CHECKS = (
 # Mean error in nats a piece, or relative to a vector's length. A wrong graph is far beyond these.
 _LOG_PROB_TOLERANCE = 0.75
 _VECTOR_TOLERANCE = 0.2
-# A larger causal vocabulary tends to start with English alone, so its start is no fair sample.
+# A causal vocabulary above this size is multilingual but lists English first, so is not trimmed.
 _ONE_LANGUAGE = 65536
 _MOST_WEIGHTS = 2 * 10**9  # At a byte each, they fill an ONNX file.
 

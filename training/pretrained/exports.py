@@ -4,49 +4,35 @@ import hashlib
 import json
 import logging
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
 
 from filelock import FileLock
 
 from selector.errors import ModelError
+from selector.languages import language
 from selector.pretrained.settings import FORMAT
-from training.pretrained.folder import cache_folder
+from training.pretrained.cache import Exported, Family, cache_folder
 
-Family = Literal["fluency", "adequacy"]
+_FILES = ("graph.onnx", "tokenizer.json")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Exported:
-    """The two files that `Fluency` or `Adequacy` is built from."""
-
-    graph: Path
-    tokenizer: Path
-
-    @classmethod
-    def under(cls, folder: Path) -> Self:
-        return cls(folder / "graph.onnx", folder / "tokenizer.json")
-
-    def exists(self) -> bool:
-        return self.graph.is_file() and self.tokenizer.is_file()
-
-
-def default_model(family: Family, target_lang: str) -> str | None:
-    """The hub name of the model to use unless the user names one; None if none is known to pay."""
+def default_model(family: Family, target_lang: str) -> str:
+    """The hub name of the model to use unless the user names one."""
     if family == "adequacy":
         return "sentence-transformers/LaBSE"
-    return "distilbert/distilgpt2" if target_lang == "en" else "FacebookAI/xlm-roberta-base"
+    return (
+        "distilbert/distilgpt2" if language(target_lang) == "en" else "FacebookAI/xlm-roberta-base"
+    )
 
 
 def export(family: Family, name_or_folder: str) -> Exported:
     """Export a model of the Hugging Face hub or of a local folder, unless the cache has it."""
     key = json.dumps([FORMAT, _identity(name_or_folder)])
     folder = cache_folder("exports") / f"{family}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
-    exported = Exported.under(folder)
-    if exported.exists():
+    exported = Exported(*(folder / name for name in _FILES))
+    if all(map(Path.is_file, exported)):
         return exported
     try:
         from training.pretrained.convert import convert
@@ -57,14 +43,14 @@ def export(family: Family, name_or_folder: str) -> Exported:
         ) from error
 
     with FileLock(folder.with_suffix(".lock")):
-        if not exported.exists():
+        if not all(map(Path.is_file, exported)):
             log.info("Exporting %s for %s into %s", name_or_folder, family, folder)
             draft = folder.with_suffix(".draft")
             for remains in (draft, folder):
                 shutil.rmtree(remains, ignore_errors=True)
             draft.mkdir()
             try:
-                convert(family, name_or_folder, Exported.under(draft))
+                convert(family, name_or_folder, Exported(*(draft / name for name in _FILES)))
                 draft.rename(folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)

@@ -12,7 +12,7 @@ from torch import Tensor
 from selector.errors import ModelError
 from selector.pretrained.fluency import CONTEXT, STRIDE
 from selector.pretrained.settings import Kind, Settings
-from training.pretrained.exports import Family
+from training.pretrained.cache import Family
 
 _WINDOW = 192
 _LOADERS = {

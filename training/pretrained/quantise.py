@@ -2,7 +2,7 @@
 
 onnxruntime's own dynamic quantisation gives a whole input one scale. Language models have a few
 pieces and a few channels with huge activations, which then round everything else away. Here each
-piece gets its own scale, and loud channels hand part of their range to the weights (SmoothQuant).
+piece gets its own scale, and large channels are scaled down and their weights up (SmoothQuant).
 That is as quick, and twice as quick as the block-wise `MatMulNBits`.
 """
 
@@ -56,7 +56,7 @@ def _loudness(values: Tensor) -> Tensor:
     """How much of its row's range each column of `values` typically takes."""
     shares = values / values.abs().amax(1, keepdim=True).clamp(_TINY)
     loudness = shares.square_().mean(0).sqrt()
-    return loudness.clamp(0.3 * loudness.median() + _TINY)  # A quiet sample proves little.
+    return loudness.clamp(0.3 * loudness.median() + _TINY)  # Other text may be louder there.
 
 
 class _Table(nn.Module):

@@ -12,21 +12,20 @@ from numpy.typing import NDArray
 from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
 from selector.pretrained.settings import FORMAT
-from training.pretrained.exports import Exported
-from training.pretrained.folder import cache_folder
+from training.pretrained.cache import Exported, cache_folder
 
 _STORED = np.dtype("<f4")
 _LOCK_SECONDS = 120
 
 
 class CachedScorer:
-    """A scorer's `names` and `score`, backed by SQLite. Safe across threads and processes."""
+    """Keeps a scorer's results in SQLite, under a hash of its files. Safe across processes."""
 
     def __init__(self, exported: Exported, scorer: Fluency | Adequacy) -> None:
         self.names = scorer.names
         self._scorer = scorer
         identity = hashlib.sha256(json.dumps([FORMAT, self.names]).encode())
-        for path in (exported.graph, exported.tokenizer):
+        for path in exported:
             with path.open("rb") as file:
                 identity.update(hashlib.file_digest(file, "sha256").digest())
         self._path = cache_folder("scores") / f"{identity.hexdigest()[:32]}.sqlite"
@@ -54,8 +53,3 @@ class CachedScorer:
                 f"cannot use the score cache {self._path}; check that its disk has room, or "
                 f"delete it to score the rows again ({error})"
             ) from error
-
-
-def cached(exported: Exported, scorer: Fluency | Adequacy) -> CachedScorer:
-    """`scorer`, which was loaded from `exported`, with its results kept in the user's cache."""
-    return CachedScorer(exported, scorer)

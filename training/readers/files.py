@@ -1,6 +1,7 @@
 """Walks files and folders, and hands each file to the reader of its format."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -9,38 +10,22 @@ from selector import languages
 from selector.errors import DataError
 from training.readers import aligned
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, suffix, unpacked
+from training.readers.streams import UNREADABLE, File, blaming, suffix, unpacked
 
 logger = logging.getLogger(__name__)
 
-# Each module has `read(file, wanted)`, and is imported when one of its extensions turns up.
-_FORMATS = {
-    "delimited": ("tsv", "tab", "csv"),
-    "jsonl": ("jsonl", "ndjson", "json"),
-    "xlsx": ("xlsx", "xlsm"),
-    "tmx": ("tmx",),
-    "xliff": ("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff"),
-    "mqxlz": ("mqxlz",),
-}
+# The reader of each extension: a module with `read(file, wanted)`, imported on first use.
 _MODULES = {
-    extension: module for module, extensions in _FORMATS.items() for extension in extensions
+    **dict.fromkeys(("tsv", "tab", "csv"), "delimited"),
+    **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
+    **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
+    **dict.fromkeys(("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff"), "xliff"),
+    "tmx": "tmx",
+    "mqxlz": "mqxlz",
 }
 # What marks a format near the start of a file whose name does not tell, such as a pipe.
-_SIGNATURES = {b"<tmx": "tmx", b"<xliff": "xliff", b'{"': "jsonl", b"PK\x03\x04": "xlsx"}
-_NOT_READ = (
-    "xls",
-    "ods",
-    "numbers",
-    "doc",
-    "docx",
-    "pdf",
-    "po",
-    "sdltm",
-    "tar",
-    "zip",
-    "xz",
-    "bz2",
-)
+_SIGNATURES = {"<tmx": "tmx", "<xliff": "xliff", '{"': "jsonl", "PK\x03\x04": "xlsx"}
+_NOT_READ = re.compile("xls|ods|numbers|docx?|pdf|po|sdltm|tar|zip|xz|bz2")
 _UNKNOWN = "this format is not read. Use TSV, CSV, xlsx, JSON Lines, TMX or XLIFF."
 
 
@@ -50,19 +35,14 @@ def read(paths: Sequence[Path], wanted: Wanted) -> Iterator[Record | Skipped]:
     Raises DataError, on reaching it, for a file or row that cannot be used.
     """
     for path in paths:
-        try:
+        with blaming(str(path), UNREADABLE, OSError):
             yield from _folder(path, wanted) if path.is_dir() else _file(path, wanted)
-        except OSError as error:
-            raise DataError(
-                f"{error.filename or path}: cannot be read: {error.strerror or error}. "
-                "Check the path, its permissions and the free space for temporary files."
-            ) from error
 
 
 def _file(path: Path, wanted: Wanted) -> Iterator[Record | Skipped]:
     with unpacked(path) as file:
         segments: Iterator[Record | Skipped] = iter(())
-        if file.head(1):
+        if file.head():
             segments = import_module(f"{__package__}.{_format(file)}").read(file, wanted)
         if first := next(segments, None):
             yield first
@@ -75,10 +55,9 @@ def _format(file: File) -> str:
     extension = suffix(Path(file.name))
     if extension in _MODULES:
         return _MODULES[extension]
-    # Without NUL, the signatures show in UTF-16 too.
-    head = file.head(2048).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
-    is_xml = head.startswith((b"<?xml", b"<!"))
-    if extension not in _NOT_READ:
+    head = file.head().lstrip()
+    is_xml = head.startswith(("<?xml", "<!"))
+    if not _NOT_READ.fullmatch(extension):
         for signature, module in _SIGNATURES.items():
             if head.startswith(signature) or (is_xml and signature in head):
                 return module

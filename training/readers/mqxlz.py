@@ -1,9 +1,7 @@
 """memoQ's compressed export: a zip file around one XLIFF document."""
 
-import io
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import cast
 from zipfile import ZipFile
 
 from training.readers import xliff
@@ -15,9 +13,9 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the segments of the document inside."""
     with ExitStack() as stack:
         with (
-            blaming(file, "not a readable memoQ export ({}). Export it again."),
+            blaming(file.name, "not a readable memoQ export ({}). Export it again."),
             ZipFile(file.path) as archive,
             archive.open("document.mqxliff") as stream,
         ):
-            document = stack.enter_context(copied(cast(io.BufferedIOBase, stream), file.name))
+            document = stack.enter_context(copied(stream, file.name))
         yield from xliff.read(document, wanted)

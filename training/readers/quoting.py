@@ -21,7 +21,7 @@ def is_quoted(file: File, header: str) -> bool:
         return True
     tabs = header.count("\t")
     # Excel quotes for a comma too, and ends its lines with CRLF.
-    from_excel = b"\r\n" in file.head(4096).replace(b"\0", b"")
+    from_excel = "\r\n" in file.head()
     reasons, needless = 0, False
     for row in _rows_with_marks(lines(file)):
         if not _ROW.fullmatch(row):
@@ -34,7 +34,7 @@ def is_quoted(file: File, header: str) -> bool:
             '"' in field or (from_excel and ("," in field or ";" in field)) for field in fields
         )
         needless |= any(re.fullmatch(r'[^",;\t\r\n]+', field) for field in fields)
-    # A field that is quoted for no reason outweighs a single row that had one.
+    # A spreadsheet never quotes without a reason, so after such a field one reason is too few.
     return reasons > needless
 
 

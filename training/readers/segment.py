@@ -46,7 +46,7 @@ def records(
     segments: Iterable[Segment | Skipped], name: str, wanted: Wanted
 ) -> Iterator[Record | Skipped]:
     """Judge each segment of the file `name`, and warn of machine output from other engines."""
-    strangers: set[str] = set()
+    other_engines: set[str] = set()
     for segment in segments:
         if isinstance(segment, Skipped):
             yield segment
@@ -56,7 +56,7 @@ def records(
             for match in segment.matches
             if (engine := engine_named(match.origin, wanted)) or match.machine
         ]
-        strangers.update(match.origin for engine, match in outputs if match.text and not engine)
+        other_engines.update(match.origin for engine, match in outputs if match.text and not engine)
         if flaw := _flaw(segment, [match for _, match in outputs]):
             yield Skipped(segment.where, flaw)
             continue
@@ -70,12 +70,12 @@ def records(
             edited_from=next((e for e, match in outputs if e and match.inserted), None),
             document=segment.document,
         )
-    if strangers and not wanted.memory:
+    if other_engines and not wanted.memory:
         logger.warning(
             "%s: machine output from %s is not used as a candidate, since the engines are %s. "
             "To use it, give an engine the name of its origin with --engines.",
             name,
-            ", ".join(repr(origin) if origin else "no origin" for origin in sorted(strangers)[:5]),
+            ", ".join(repr(each) if each else "no origin" for each in sorted(other_engines)[:5]),
             ", ".join(wanted.engines),
         )
 
@@ -92,7 +92,7 @@ def _flaw(segment: Segment, outputs: list[Match]) -> str | None:
         return None
     texts = [match.text for match in outputs if match.text]
     inserted = any(match.inserted for match in outputs)
-    # A target that differs from the machine's has been through somebody's hands.
+    # An unconfirmed target is machine output unless it can be seen to differ from that.
     if segment.target in texts or (inserted and not texts):
         return record.MACHINE_OUTPUT
     if segment.target == segment.source:

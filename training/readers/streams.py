@@ -3,18 +3,18 @@
 import gzip
 import io
 import json
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 from selector.errors import DataError
 
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_LINE_CHARACTERS = 1_000_000
-_GZIP_MAGIC = b"\x1f\x8b"
+UNREADABLE = "cannot be read: {}. Check the path, its permissions and the free space in TMPDIR."
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,16 @@ class File:
     path: Path
     name: str
 
-    def head(self, size: int) -> bytes:
+    def open(self, errors: str = "strict") -> io.TextIOWrapper:
+        """Open as UTF-8 or UTF-16, with or without a byte order mark, and line ends untouched."""
         with self.path.open("rb") as stream:
-            return stream.read(size)
+            encoding = json.detect_encoding(stream.read(4))
+        return self.path.open(encoding=encoding, errors=errors, newline="\n")
+
+    def head(self) -> str:
+        """The first few thousand characters, for telling the format."""
+        with self.open("replace") as text:
+            return text.read(4096)
 
 
 def suffix(path: Path) -> str:
@@ -38,8 +45,8 @@ def suffix(path: Path) -> str:
 @contextmanager
 def unpacked(path: Path) -> Iterator[File]:
     """Give the content of `path`. Gzip files and pipes go through a temporary file."""
-    with path.open("rb") as stream:
-        packed = stream.peek(2).startswith(_GZIP_MAGIC)
+    with blaming(str(path), UNREADABLE, OSError), path.open("rb") as stream:
+        packed = stream.peek(2).startswith(b"\x1f\x8b")
         if stream.seekable() and not packed:
             yield File(path, str(path))
         else:
@@ -48,34 +55,34 @@ def unpacked(path: Path) -> Iterator[File]:
 
 
 @contextmanager
-def copied(stream: io.BufferedIOBase, name: str) -> Iterator[File]:
+def copied(stream: IO[bytes] | gzip.GzipFile, name: str) -> Iterator[File]:
     """Give what a pipe or decompressor holds as a temporary file."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "unpacked")
         with path.open("wb") as copy:
-            try:
-                while chunk := stream.read(2**20):
-                    copy.write(chunk)
-                    check_unpacked_size(copy.tell(), name)
-            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                raise DataError(
-                    f"{name}: damaged or cut off ({error}). Copy or compress it again."
-                ) from error
+            while True:
+                with blaming(name, "damaged or cut off ({}). Copy or compress it again."):
+                    chunk = stream.read(2**20)
+                if not copy.write(chunk):
+                    break
+                check_unpacked_size(copy.tell(), name)
         yield File(path, name)
 
 
 @contextmanager
-def blaming(file: File, message: str) -> Iterator[None]:
-    """Turn any failure into a DataError, with its cause at the `{}` of `message`.
+def blaming(name: str, message: str, kind: type[Exception] = Exception) -> Iterator[None]:
+    """Turn a failure into a DataError about the file `name`, with its cause at the `{}`.
 
-    For zipfile and openpyxl, which pass on whatever a damaged part makes them trip over.
+    By default any failure, since gzip, zipfile and openpyxl raise all kinds on a damaged file.
     """
     try:
         yield
     except DataError:
         raise
-    except Exception as error:
-        raise DataError(f"{file.name}: {message.format(error)}") from error
+    except kind as error:
+        cause = getattr(error, "strerror", None) or error
+        path = getattr(error, "filename", None) or name
+        raise DataError(f"{path}: {message.format(cause)}") from error
 
 
 def check_unpacked_size(size: int, name: str) -> None:
@@ -88,7 +95,7 @@ def check_unpacked_size(size: int, name: str) -> None:
 
 def lines(file: File) -> Iterator[str]:
     """Yield the lines of UTF-8 or UTF-16 text without their ends. Only LF or CRLF ends one."""
-    with file.path.open(encoding=json.detect_encoding(file.head(4)), newline="\n") as text:
+    with file.open() as text:
         number = 1
         try:
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
@@ -105,7 +112,7 @@ def lines(file: File) -> Iterator[str]:
                 yield line.removesuffix("\n").removesuffix("\r")
                 number += 1
         except UnicodeDecodeError as error:
-            # Decoding runs a block ahead of the lines.
+            # The fault lies in a block that was decoded ahead of the lines read so far.
             number += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
             raise DataError(
                 f"{file.name}, line {number}: not {error.encoding.upper()} text. Save the file as "

@@ -60,7 +60,7 @@ def _header_position(head: list[list[str]], wanted: Wanted) -> int:
     found = [columns.find(cells, wanted) for cells in head]
     best = max(found, key=len)
     first = found.index(best)
-    # Language codes that stand in row after row are data, under a header that names too little.
+    # Cells such as `sv` and `en` that recur in other rows are data, not a header.
     if any(
         each == best and cells[1:] != head[first][1:]
         for each, cells in zip(found, head, strict=True)

@@ -16,9 +16,8 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     if not wanted.memory or _has_columns(file, wanted):
         return delimited.read(file, wanted)
     extension = suffix(Path(file.name))
-    if languages.agree(extension, wanted.source_lang) and not languages.agree(
-        extension, wanted.target_lang
-    ):
+    is_source = languages.agree(extension, wanted.source_lang)
+    if is_source and not languages.agree(extension, wanted.target_lang):
         raise DataError(
             f"{file.name}: named as source text, but a plain memory is target text. "
             "Put it in a folder with its translation, and give the folder."
@@ -30,7 +29,4 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
 def _has_columns(file: File, wanted: Wanted) -> bool:
     # Sentence pairs without a header must be refused, not taken for target text.
     head = islice(filter(str.strip, lines(file)), table.HEADER_ROWS)
-    return (
-        all("\t" in line.strip() for line in head)
-        or delimited.find_header(file, wanted).known_columns > 1
-    )
+    return all("\t" in line.strip() for line in head) or delimited.find_header(file, wanted)[2] > 1

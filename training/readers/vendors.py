@@ -35,7 +35,7 @@ def trados(unit: Element) -> dict[str, Status]:
     """Return the status of each segment of a unit, by its id."""
     statuses = {}
     for segment in unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg"):
-        # Editing makes the origin "interactive", and moves the earlier one inwards.
+        # Editing sets the origin to "interactive" and keeps the earlier one in `prev-origin`.
         history = segment.iter(f"{_TRADOS}seg", f"{_TRADOS}prev-origin")
         start = next((step for step in history if step.get("origin") != "interactive"), segment)
         statuses[segment.get("id")] = Status(

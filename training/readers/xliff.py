@@ -51,7 +51,7 @@ def _language(unit: Element, side: str, version_1: str, version_2: str) -> str:
 
 
 def _is_translatable(unit: Element) -> bool:
-    # In XLIFF 2 a marker can open part of a closed unit.
+    # In XLIFF 2 a marker with translate="yes" overrides its unit.
     return _inherited(unit, "translate") != "no" or unit.find(".//*[@translate='yes']") is not None
 
 

@@ -25,23 +25,20 @@ _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the rows of the sheets in order. A formula counts as the value saved with it."""
     with file.path.open("rb") as stream:
-        with (
-            blaming(file, _DAMAGED),
-            warnings.catch_warnings(action="ignore"),
-        ):  # They concern styling.
+        # openpyxl warns of styling that it does not know.
+        with blaming(file.name, _DAMAGED), warnings.catch_warnings(action="ignore"):
             check_unpacked_size(sum(part.file_size for part in ZipFile(stream).filelist), file.name)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         with closing(book):
             sheets = [sheet for sheet in book.worksheets if table.top(_rows(sheet, file))]
             visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-            # With no table at all, the first sheet is read for the sake of its error.
+            # If no sheet is a table, read the first, whose error names the missing columns.
             tables = [sheet for sheet in visible if _is_table(sheet, file, wanted)] or visible[:1]
             for sheet in sheets:
                 place = f"{file.name}, sheet {sheet.title!r}"
                 if sheet in tables:
-                    yield from table.records(
-                        _rows(sheet, file), f"{place}, row", wanted, ragged=True
-                    )
+                    rows = _rows(sheet, file)
+                    yield from table.records(rows, f"{place}, row", wanted, ragged=True)
                 else:
                     logger.warning("%s is left out: it is hidden or has no known columns.", place)
 
@@ -55,7 +52,7 @@ def _is_table(sheet: Any, file: File, wanted: Wanted) -> bool:
 
 def _rows(sheet: Any, file: File) -> Iterator[table.Row]:
     sheet.reset_dimensions()  # Some programs state too few rows or columns.
-    with blaming(file, _DAMAGED):
+    with blaming(file.name, _DAMAGED):
         for number, values in enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1):
             yield number, [_text(value) for value in values]
 

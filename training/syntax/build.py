@@ -81,9 +81,11 @@ def build(recipe: Recipe, folder: Path) -> str:
             for title, sentences in held_out.items()
             if sentences
         )
-        card = _card(recipe, folder, gold, silver, epochs, scores)
+        own = f"{_names([*recipe.text, *recipe.data])}, model-labelled by stanza"
+        origins = [(gold, _names(recipe.conllu)), (silver, own)]
+        data = [f"- {len(s):,} sentences ({_words(s):,} words) from {x}" for s, x in origins if s]
         draft.replace(folder / FILE)
-        (folder / "README.md").write_text(card, encoding="utf-8")
+        (folder / "README.md").write_text(_card(recipe, folder, data, epochs, scores), "utf-8")
     return scores
 
 
@@ -137,19 +139,7 @@ def _hold_out(items: list[T], origin: str) -> tuple[list[T], list[T]]:
     return items[:-held], items[-held:]
 
 
-def _card(
-    recipe: Recipe,
-    folder: Path,
-    gold: list[Sentence],
-    silver: list[Sentence],
-    epochs: int,
-    scores: str,
-) -> str:
-    origins = [
-        (gold, f"from {_names(recipe.conllu)}"),
-        (silver, f"from {_names([*recipe.text, *recipe.data])}, model-labelled by stanza"),
-    ]
-    data = [f"- {len(s):,} sentences ({_words(s):,} words) {whence}" for s, whence in origins if s]
+def _card(recipe: Recipe, folder: Path, data: list[str], epochs: int, scores: str) -> str:
     parts = [
         f"# Tagger and parser for `{recipe.lang}`",
         f"`{FILE}` gives Moses tokens their universal part-of-speech tags and dependency trees.",

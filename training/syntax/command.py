@@ -1,6 +1,7 @@
 """The options of `selector-train syntax`. Importing this does not load torch."""
 
 import argparse
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             flag, type=Path, nargs="+", action="extend", default=[], metavar="FILE", help=help
         )
 
-    add = parser.add_argument
+    add, positive = parser.add_argument, partial(_at_least, 1)
     add("--lang", required=True, help="the language's code, such as de")
     files("--conllu", "Universal Dependencies treebanks to learn from")
     files("--text", "your own text, a sentence a line, for stanza to annotate")
@@ -25,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, metavar="DIR", help="default: models/syntax-LANG")
     add("--force", action="store_true", help="replace the annotator in --output")
     add("--stanza-dir", type=Path, metavar="DIR", help="use these stanza models; download none")
-    add("--max-words", type=_positive, metavar="N", help="most for stanza (default: 500000)")
-    add("--epochs", type=_positive, metavar="N", help="default: more for less text")
-    add("--seed", type=_natural, metavar="N", help="default: 0")
+    add("--max-words", type=positive, metavar="N", help="most for stanza (default: 500000)")
+    add("--epochs", type=positive, metavar="N", help="default: more for less text")
+    add("--seed", type=partial(_at_least, 0), metavar="N", help="default: 0")
     add("--credit", metavar="TEXT", help="the data's makers and licence, for the card")
 
 
@@ -55,13 +56,7 @@ def run(args: argparse.Namespace) -> str:
     )
 
 
-def _natural(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
+def _at_least(least: int, text: str) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"expected a whole number from {least}, not {text!r}")
     return int(text)
-
-
-def _positive(text: str) -> int:
-    if not (number := _natural(text)):
-        raise argparse.ArgumentTypeError("expected at least 1")
-    return number

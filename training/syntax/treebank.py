@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from io import StringIO
 from pathlib import Path
+
+import conllu
 
 from selector.errors import DataError
 from selector.syntax import RELATIONS, TAGS
+from training.readers.streams import lines, unpacked
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,74 +53,60 @@ class Sentence:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, without their ends."""
-    try:
-        with path.open(encoding="utf-8-sig", newline="\n") as file:
-            yield from (line.rstrip("\r\n") for line in file)
-    except (OSError, UnicodeDecodeError) as error:
-        raise DataError(f"{path}: expected a readable UTF-8 file ({error})") from error
+    """The lines of a text file, without their ends."""
+    with unpacked(path) as file:
+        yield from lines(file)
 
 
 def read_conllu(path: Path) -> list[Sentence]:
     """The basic trees of a Universal Dependencies v2 file."""
-    sentences = list(_sentences(path))
+    sentences: list[Sentence] = []
+    parsed = conllu.parse_incr(StringIO("\n".join(read_lines(path))))
+    try:
+        sentences.extend(_sentence(tokens) for tokens in parsed if tokens)
+    except (conllu.exceptions.ParseException, ValueError) as error:
+        raise DataError(
+            f"{path}, sentence {len(sentences) + 1}: {error}; "
+            "expected CoNLL-U with Universal Dependencies v2 tags and trees"
+        ) from error
     if not sentences:
         raise DataError(f"{path} holds no sentences; expected a CoNLL-U treebank")
     return sentences
 
 
-def _sentences(path: Path) -> Iterator[Sentence]:
-    numbered = enumerate(read_lines(path), 1)
-    for filled, group in groupby(numbered, key=lambda item: bool(item[1].strip())):
-        block = [(number, line) for number, line in group if not line.startswith("#")]
-        if filled and block:
-            try:
-                yield _sentence([line.split("\t") for _, line in block])
-            except ValueError as error:
-                raise DataError(
-                    f"{path}, sentence at line {block[0][0]}: {error}; "
-                    "expected CoNLL-U with Universal Dependencies v2 tags and trees"
-                ) from error
-
-
-def _sentence(rows: list[list[str]]) -> Sentence:
-    if any(len(row) != 10 for row in rows):
-        raise ValueError("a line does not have ten tab-separated columns")
-    rows = [row for row in rows if "." not in row[0]]  # Empty nodes are not in the basic tree.
-    text, spans = _surface(rows)
-    rows = [row for row in rows if "-" not in row[0]]
+def _sentence(tokens: conllu.TokenList) -> Sentence:
+    if any(len(token) != 10 or not token["id"] for token in tokens):
+        raise ValueError("a line does not have ten columns, the first of them a number")
+    rows = [token for token in tokens if isinstance(token["id"], int)]
+    text, spans = _surface(tokens, [row["form"] for row in rows])
     words = []
-    for position, (row, span) in enumerate(zip(rows, spans, strict=True)):
-        number, form, _, tag, _, morphology, head, relation, _, _ = row
-        if number != str(position + 1):
-            raise ValueError(f"word {position + 1} is numbered {number}")
-        if not head.isdecimal() or int(head) > len(rows) or head == number:
-            raise ValueError(f"word {number} has the head {head!r}")
-        word = Word(form, tag, int(head) - 1 if int(head) else position, relation, morphology, span)
-        if tag not in TAGS or word.universal_relation not in RELATIONS:
+    for number, (row, span) in enumerate(zip(rows, spans, strict=True), 1):
+        head, tag, relation = row["head"], row["upos"], row["deprel"]
+        if row["id"] != number or head == number or head not in range(len(rows) + 1):
+            raise ValueError(f"word {number} is numbered {row['id']} and has the head {head}")
+        if tag not in TAGS or relation.partition(":")[0] not in RELATIONS:
             raise ValueError(f"word {number} has the tag {tag!r} and the relation {relation!r}")
-        words.append(word)
-    if not text.strip():
-        raise ValueError("it has no words")
+        morphology = conllu.serializer.serialize_field(row["feats"])
+        words.append(Word(row["form"], tag, (head or number) - 1, relation, morphology, span))
     sentence = Sentence(text, tuple(words))
-    sentence.depths()
+    if not text or not sentence.depths():
+        raise ValueError("it has no words")
     return sentence
 
 
-def _surface(rows: list[list[str]]) -> tuple[str, list[tuple[int, int]]]:
+def _surface(tokens: conllu.TokenList, forms: list[str]) -> tuple[str, list[tuple[int, int]]]:
     """The text as it was written, and the span of each word in it."""
     text = ""
     spans: list[tuple[int, int]] = []
-    forms = [row[1] for row in rows if "-" not in row[0]]
-    for number, token, *_, notes in rows:
-        last = int(number.rpartition("-")[2])
-        if not (parts := forms[len(spans) : last]):
-            continue  # This word came with its contraction.
+    for token in tokens:
+        # The ID is (1, "-", 2) for a contraction, and (2, ".", 1) for an empty node.
+        _, kind, last = (0, "-", token["id"]) if isinstance(token["id"], int) else token["id"]
+        if kind == "." or not (parts := forms[len(spans) : last]):
+            continue  # Not written, or written as part of a contraction.
         start = len(text)
-        if "".join(parts) == token:  # As in do + n't.
-            for part in parts:
-                spans.append((start, start := start + len(part)))
+        if "".join(parts) == token["form"]:  # As in do + n't.
+            spans += [(start, start := start + len(part)) for part in parts]
         else:  # As in zu + dem, written zum.
-            spans += [(start, start + len(token))] * len(parts)
-        text += token if "SpaceAfter=No" in notes else token + " "
+            spans += [(start, start + len(token["form"]))] * len(parts)
+        text += token["form"] + ("" if (token["misc"] or {}).get("SpaceAfter") == "No" else " ")
     return text.rstrip(), spans

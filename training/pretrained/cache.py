@@ -2,10 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from platformdirs import user_cache_path
 
 from selector.errors import ModelError
+
+Family = Literal["fluency", "adequacy"]
+
+
+class Exported(NamedTuple):
+    """The two files that `Fluency` or `Adequacy` is built from."""
+
+    graph: Path
+    tokenizer: Path
 
 
 def cache_folder(name: str) -> Path:
