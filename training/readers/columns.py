@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from selector import languages
 from selector.errors import DataError
+from selector.signals import signal_column
 from training.readers import numbers
 from training.readers.record import NO_SOURCE, NO_TARGET, SPREADSHEET_ERROR, Record, Skipped, Wanted
 
@@ -46,10 +47,8 @@ def engine_named(name: str, wanted: Wanted) -> str | None:
 
 def _signal(column: str, wanted: Wanted) -> tuple[str, str] | None:
     """Return the engine and the signal that a column such as `smt_signal_qe` names."""
-    match = re.fullmatch(r"(.+?)_signal_(.+)", re.sub(r"[\s-]+", "_", column.strip().lower()))
-    if match and not wanted.memory and (engine := engine_named(match[1], wanted)):
-        return engine, match[2]
-    return None
+    column = re.sub(r"(?i)[\s_-]+signal[\s_-]+", "_signal_", column, count=1)
+    return None if wanted.memory else signal_column(column, wanted.engines)
 
 
 def find(header: Sequence[str], wanted: Wanted) -> dict[str, list[int]]:

@@ -56,7 +56,7 @@ def test_a_score_is_read_as_people_write_it(table, load, text, value):
 @pytest.mark.parametrize("column", ["score", "smt_score", "smt_signal_qe"])
 @pytest.mark.parametrize("text", ["good", "4/5", "inf", "1,234", "1.234,5"])
 def test_a_bad_or_ambiguous_number_is_refused(table, load, column, text):
-    with pytest.raises(DataError, match=f"line 2: {column} is '{text}'"):
+    with pytest.raises(DataError, match=f"line 2: .* {column}.* '{text}'"):
         load(table(f"source|rbmt_score|{column}", f"a|1|{text}"))
 
 
