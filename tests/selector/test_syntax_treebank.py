@@ -153,3 +153,8 @@ def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
 def test_the_options_load_without_torch():
     script = "import sys, training.syntax.command; print(*{'torch', 'onnx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
+
+
+def test_the_name_of_a_language_is_refused():
+    with pytest.raises(UsageError, match="not a language code"):
+        run("--lang", "German", "--conllu", "any.conllu")

@@ -1,12 +1,15 @@
 """`selector-train syntax` from end to end, with a real stanza that its own trainers make."""
 
 import argparse
+import json
 import random
 import shlex
+from contextlib import chdir
 
 import numpy as np
 import pytest
 import torch
+from stanza.models import tokenizer
 
 from benchmarks.syntax import train_stanza
 from selector.errors import DataError, ModelError
@@ -26,6 +29,12 @@ ADJECTIVES = ["neue", "kurze", "gute", "schwere"]
 TINY = (
     "--hidden_dim 32 --num_layers 1 --deep_biaff_hidden_dim 32 --word_emb_dim 32 --no_char "
     "--tag_emb_dim 16 --dropout 0 --word_dropout 0 --optim adam --lr 0.01 --batch_size 200"
+)
+TINY_TOKENIZER = (
+    "--txt_file zh.txt --label_file zh.labels --dev_txt_file zh.txt --dev_label_file zh.labels "
+    "--dev_conll_gold zh.conllu --lang zh-hant --shorthand zh-hant_local --cpu --lr0 0.02 "
+    "--save_dir zh-hant/tokenize --save_name local.pt --steps 100 --eval_steps 100 "
+    "--max_seqlen 20 --batch_size 8 --dropout 0 --unit_dropout 0 --mwt_json_file mwt.json"
 )
 
 torch.set_num_threads(1)
@@ -61,9 +70,9 @@ def lines(count, seed):
     return [" ".join(word[0] for word in clause[:-1]) + "." for clause in clauses(count, seed)]
 
 
-def write_treebank(path, count, seed):
+def write_treebank(path, sentences):
     with path.open("w", encoding="utf-8") as file:
-        for clause in clauses(count, seed):
+        for clause in sentences:
             for number, (form, tag, head, relation) in enumerate(clause, 1):
                 row = number, form, form, tag, tag, "_", head, relation, "_", "_"
                 print(*row, sep="\t", file=file)
@@ -79,12 +88,14 @@ def run(*arguments):
 
 @pytest.fixture(scope="module")
 def treebank(tmp_path_factory):
-    return write_treebank(tmp_path_factory.mktemp("ud") / "toy.conllu", 200, seed=0)
+    return write_treebank(tmp_path_factory.mktemp("ud") / "toy.conllu", clauses(200, 0))
 
 
 @pytest.fixture(scope="module")
 def unseen(tmp_path_factory):
-    return read_conllu(write_treebank(tmp_path_factory.mktemp("ud") / "test.conllu", 50, seed=1))
+    return read_conllu(
+        write_treebank(tmp_path_factory.mktemp("ud") / "test.conllu", clauses(50, 1))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -176,3 +187,33 @@ def test_too_little_text_is_refused(tmp_path, stanza_dir):
 def test_test_sentences_are_never_learnt_from(tmp_path, treebank):
     with pytest.raises(DataError, match="--test needs other ones"):
         run("--lang", "de", "--conllu", treebank, "--test", treebank, "--output", tmp_path)
+
+
+def test_stanza_finds_chinese_words_and_the_annotator_keeps_the_variety(tmp_path):
+    rows = [
+        [(noun, "NOUN", 2, "nsubj"), (verb, "VERB", 0, "root"), ("。", "PUNCT", 2, "punct")]
+        for noun in ["學生", "老師", "圖書館", "朋友", "醫生"]
+        for verb in ["休息", "工作", "來", "離開"]
+    ]
+    treebank = write_treebank(tmp_path / "zh.conllu", rows)
+    texts = ["".join(word[0] for word in row) for row in rows]
+    (tmp_path / "zh.txt").write_text("\n\n".join(texts), encoding="utf-8")
+    # stanza's label for a character: 1 if it ends a word, 2 if it ends the sentence.
+    labels = ["".join("1".zfill(len(word[0])) for word in row[:-1]) + "2" for row in rows]
+    (tmp_path / "zh.labels").write_text("\n\n".join(labels))
+    (tmp_path / "mwt.json").write_text("[]")
+    train_stanza(treebank, tmp_path, "zh-hant", 60, TINY.split())
+    resources = json.loads((tmp_path / "resources.json").read_text())
+    resources["zh-hant"]["tokenize"] = {"local": {}}
+    (tmp_path / "resources.json").write_text(json.dumps(resources))
+    with chdir(tmp_path):
+        tokenizer.main(TINY_TOKENIZER.split())
+
+    (sentence,) = Teacher("zh-TW", tmp_path).annotate([list("圖書館休息。")])
+    assert (sentence.text, sentence.forms) == ("圖書館休息。", ["圖書館", "休息", "。"])
+    out = tmp_path / "out"
+    run(
+        *("--lang", "zh-hant", "--text", tmp_path / "zh.txt", "--stanza-dir", tmp_path),
+        *("--epochs", 1, "--output", out),
+    )
+    assert Annotator(out / FILE).lang == "zh-Hant"

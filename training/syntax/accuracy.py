@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from selector.languages import language
 from selector.syntax import RELATIONS, TAGS, Annotator
 from selector.text.tokens import Tokenizer
 from training.syntax.retokenise import retokenise
@@ -32,7 +33,7 @@ def accuracy(annotator: Annotator, sentences: Sequence[Sentence]) -> Accuracy:
 
 def accuracy_table(annotator: Annotator, sentences: Sequence[Sentence]) -> str:
     """A Markdown table of scores on the given tokens, on Moses tokens, and without capitals."""
-    tokenizer = Tokenizer(annotator.lang)
+    tokenizer = Tokenizer(language(annotator.lang))
     moses = [retokenise(sentence, tokenizer) for sentence in sentences]
     views = {} if moses == list(sentences) else {"Treebank": sentences}
     views |= {"Moses": moses, "Moses, lower-cased": [sentence.lowered() for sentence in moses]}

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from selector.errors import DataError, ModelError
+from selector.languages import language, normalise
 from selector.syntax import Annotator
 from selector.syntax.annotator import FILE, LONGEST_PIECE
 from training.readers import Wanted
@@ -68,10 +69,10 @@ def build(recipe: Recipe, folder: Path) -> str:
 
     with staging:
         silver, unseen = _taught(recipe, groups)
-        examples = Examples(gold + silver, recipe.lang)
+        examples = Examples(gold + silver, language(recipe.lang))
         epochs = recipe.epochs or default_epochs(_words(gold + silver))
         draft = Path(staging.name, FILE)
-        export(fit(examples, epochs, recipe.seed), examples.clues, recipe.lang, draft)
+        export(fit(examples, epochs, recipe.seed), examples.clues, normalise(recipe.lang), draft)
 
         annotator = Annotator(draft)
         tested = _names(recipe.test) or "held-out treebank sentences"
@@ -113,7 +114,7 @@ def _own_text(recipe: Recipe) -> list[texts.Group]:
     if recipe.data:
         wanted = Wanted(tuple(recipe.engines.split(",")), recipe.source_lang, recipe.target_lang)
         rows = chain(rows, texts.from_data(recipe.data, recipe.lang, wanted))
-    return texts.tokenised(rows, recipe.lang, recipe.max_words, recipe.seed)
+    return texts.tokenised(rows, language(recipe.lang), recipe.max_words, recipe.seed)
 
 
 def _taught(recipe: Recipe, groups: list[texts.Group]) -> tuple[list[Sentence], list[Sentence]]:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from selector.errors import SelectorError, UsageError
+from selector.languages import normalise
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +37,8 @@ def run(args: argparse.Namespace) -> str:
     """Fit an annotator, write its folder, and return what to tell the user."""
     if not (args.conllu or args.text or args.data):
         raise UsageError("there is nothing to learn from; give --conllu, --text or --data")
+    for tag in filter(None, (args.lang, args.source_lang, args.target_lang)):
+        normalise(tag)  # Refuses a wrong one before the work starts.
     folder = args.output or Path("models", f"syntax-{args.lang}")
     for path in [folder / "annotator.onnx", folder / "README.md"]:
         if path.exists() and not args.force:

@@ -17,7 +17,7 @@ def retokenise(sentence: Sentence, tokenizer: Tokenizer) -> Sentence:
     if tokens == sentence.forms or not tokens:
         return sentence
     words, depths = sentence.words, sentence.depths()
-    spans = list(_spans(tokens, sentence.text))
+    spans = list(find_spans(tokens, sentence.text))
     covered = [
         [w for w, word in enumerate(words) if word.span[0] < end and start < word.span[1]]
         for start, end in spans
@@ -46,7 +46,7 @@ def retokenise(sentence: Sentence, tokenizer: Tokenizer) -> Sentence:
     return Sentence(sentence.text, tuple(moved))
 
 
-def _spans(tokens: Sequence[str], text: str) -> Iterator[tuple[int, int]]:
+def find_spans(tokens: Sequence[str], text: str) -> Iterator[tuple[int, int]]:
     """Where each token stands in the text; an empty span if it is not there."""
     end = 0
     for token in tokens:

@@ -1,18 +1,24 @@
 """stanza, which annotates the user's own text for the small network to learn from."""
 
+import re
 from collections.abc import Sequence
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import stanza
+from stanza.models.common.constant import lcode2lang
 from tqdm import tqdm
 
 from selector.errors import ModelError
+from selector.languages import closest, language
 from selector.syntax import RELATIONS, TAGS
+from training.syntax.retokenise import find_spans
 from training.syntax.treebank import Sentence, Word
 
 _SENTENCES_AT_ONCE = 200
+# Our tokens in these languages are single characters, so stanza has to find the words itself.
+_UNSPACED = ("zh", "ja", "yue", "wuu", "lzh")
+_ADDED_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
 class Teacher:
@@ -23,13 +29,17 @@ class Teacher:
     """
 
     def __init__(self, lang: str, folder: Path | None = None) -> None:
+        self._unspaced = language(lang) in _UNSPACED
+        if (lang := lang.lower()) not in lcode2lang:  # To stanza's code: zh-TW is zh-hant.
+            lang = [*closest(lcode2lang, lang), language(lang)][0]
         offline = {"dir": str(folder), "download_method": None}
         online = {"download_method": stanza.DownloadMethod.REUSE_RESOURCES}
         try:
             self._pipeline = stanza.Pipeline(
                 lang,
                 processors="tokenize,pos,lemma,depparse",
-                tokenize_pretokenized=True,
+                tokenize_pretokenized=not self._unspaced,
+                tokenize_no_ssplit=True,
                 logging_level="ERROR",
                 **(offline if folder else online),
             )
@@ -46,27 +56,32 @@ class Teacher:
         annotated: list[Sentence] = []
         with tqdm(total=len(sentences), desc="stanza", unit="sentence", disable=None) as bar:
             for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-                some = [list(tokens) for tokens in sentences[start : start + _SENTENCES_AT_ONCE]]
-                analyses = self._pipeline(some).sentences
-                annotated += [_sentence(t, a.words) for t, a in zip(some, analyses, strict=True)]
+                some = sentences[start : start + _SENTENCES_AT_ONCE]
+                annotated += map(_sentence, self._analyse(some))
                 bar.update(len(some))
         return annotated
 
+    def _analyse(self, sentences: Sequence[Sequence[str]]) -> list[Any]:
+        if not self._unspaced:
+            return self._pipeline([list(tokens) for tokens in sentences]).sentences
+        texts = [_ADDED_SPACE.sub("", " ".join(tokens)) for tokens in sentences]
+        return [each for doc in self._pipeline.bulk_process(texts) for each in doc.sentences]
 
-def _sentence(tokens: list[str], words: list[Any]) -> Sentence:
+
+def _sentence(analysis: Any) -> Sentence:
     """A label outside Universal Dependencies, such as stanza's <UNK>, becomes `X` or `dep`."""
-    starts = [0, *accumulate(len(token) + 1 for token in tokens)]
+    spans = find_spans([word.text for word in analysis.words], analysis.text)
     return Sentence(
-        " ".join(tokens),
+        analysis.text,
         tuple(
             Word(
-                form=token,
+                form=word.text,
                 tag=word.upos if word.upos in TAGS else "X",
-                head=word.head - 1 if word.head else position,
+                head=(word.head or word.id) - 1,
                 relation=name if (name := word.deprel.partition(":")[0]) in RELATIONS else "dep",
                 morphology=word.feats or "_",
-                span=(starts[position], starts[position] + len(token)),
+                span=span,
             )
-            for position, (token, word) in enumerate(zip(tokens, words, strict=True))
+            for word, span in zip(analysis.words, spans, strict=True)
         ),
     )
