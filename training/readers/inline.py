@@ -1,5 +1,6 @@
 """The text of a TMX or XLIFF segment, without its formatting."""
 
+import html
 import re
 import sys
 
@@ -8,7 +9,9 @@ from training.readers.markup import Element, name
 # These hold the original file's markup, or stand for it. Every other tag wraps text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"})
 _VARIABLE = re.compile(r"\$?\{+\w+\}+|%(\d+\$|\(\w+\))?[\d.]*[sdif@]|%\d+")
-_BREAK = re.compile(r"(\s|\\[nrt])+|</?(\w+:)?(br|p|tab)\b[^>]*>", re.IGNORECASE)
+_BREAK = re.compile(r"\A(\s|\\[nrt])+\Z|</?(\w+:)?(br|cr|lb|p|tab|softbreak)\b", re.IGNORECASE)
+# memoQ wraps a special character in `mq:ch`, and text that a filter made a tag in `mq:rxt`.
+_MEMOQ = re.compile(r'<mq:(ch|rxt)\b.*?\sval="([^"]*)"', re.DOTALL)
 _BREAK_TYPES = frozenset({"lb", "pb", "xlf:lb", "xlf:pb", "x-tab"})
 _LAYOUT = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
@@ -27,7 +30,7 @@ def text(element: Element | None) -> str:
         waiting.append(item.tail or "")
         tag = name(item)
         if tag in _CODES:
-            pieces.append(_stand_in(item))
+            pieces.append(_code(item))
         elif tag == "cp":
             pieces.append(_character(item.get("hex", "")))
         elif not _is_deleted(item):
@@ -36,13 +39,29 @@ def text(element: Element | None) -> str:
     return _LAYOUT.sub(" ", "".join(pieces)).strip(" ")
 
 
-def _stand_in(code: Element) -> str:
-    """A variable stays, as it does in engine output, and a break keeps two words apart."""
-    original = code.get("equiv-text") or code.get("equiv") or code.text or ""
-    if _VARIABLE.fullmatch(original):
-        return original
+def stand_in(original: str) -> str:
+    """Return the text that takes the place of a code, given the original file's markup for it.
+
+    A variable stays, as it does in engine output, and so does a character such as `&deg;`.
+    A break keeps two words apart. Anything else is formatting.
+    """
+    if memoq := _MEMOQ.match(original):
+        original = html.unescape(memoq[2])
+        if memoq[1] == "ch":  # The character itself, or the name of a space, such as nbsp.
+            return original if len(original) == 1 and original.isprintable() else " "
+    unescaped = html.unescape(original)
+    if _BREAK.search(unescaped):
+        return " "
+    if len(unescaped) == 1 < len(original) or _VARIABLE.fullmatch(unescaped):
+        return unescaped
+    return "-" if re.match(r"<(\w+:)?non?break(ing)?hyphen", original, re.IGNORECASE) else ""
+
+
+def _code(code: Element) -> str:
+    originals = (code.get("equiv-text"), code.get("equiv"), code.text)
     kinds = (code.get("ctype"), code.get("type"), code.get("subType"))
-    return " " if _BREAK.fullmatch(original) or not _BREAK_TYPES.isdisjoint(kinds) else ""
+    fallback = "" if _BREAK_TYPES.isdisjoint(kinds) else " "
+    return next(filter(None, map(stand_in, filter(None, originals))), fallback)
 
 
 def _character(digits: str) -> str:

@@ -1,5 +1,8 @@
 """Streams the units of an XML file, with no entities, no DTD and no network."""
 
+import codecs
+import logging
+import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import Any, TypeAlias
@@ -9,8 +12,17 @@ from lxml import etree
 from selector.errors import DataError
 from training.readers.streams import File
 
+logger = logging.getLogger(__name__)
+
 Element: TypeAlias = Any  # lxml ships no types.
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+# Control characters, which XML forbids and tools export anyway, as they are or as references.
+_FORBIDDEN = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#(?:x0*(?:[0-8bcef]|1[0-9a-f]|fff[ef])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]|6553[45]));",
+    re.IGNORECASE,
+)
 
 
 def name(element: Element) -> str:
@@ -20,7 +32,7 @@ def name(element: Element) -> str:
 
 def root(file: File, expected: str) -> Element:
     """Return the root, whose attributes are complete but whose children may not be."""
-    with closing(_parse(file, "start")) as elements:
+    with closing(_parse(file, "start", None, [])) as elements:
         element = next(elements)
     dtd = element.getroottree().docinfo.internalDTD
     if dtd is not None and dtd.entities():
@@ -41,7 +53,8 @@ def units(file: File, unit: str, *containers: str) -> Iterator[Element]:
 
     Finished `containers` are forgotten too, so that memory stays flat.
     """
-    for element in _parse(file, "end", [f"{{*}}{tag}" for tag in (unit, *containers)]):
+    mended: list[int] = []
+    for element in _parse(file, "end", [f"{{*}}{tag}" for tag in (unit, *containers)], mended):
         if name(element) == unit:
             for entity in element.iter(etree.Entity):
                 raise DataError(
@@ -52,6 +65,12 @@ def units(file: File, unit: str, *containers: str) -> Iterator[Element]:
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]
+    if mended:
+        logger.warning(
+            "%s: read control characters as spaces, since XML forbids them (first at line %d).",
+            file.name,
+            mended[0],
+        )
 
 
 def lacking(name: str, wanted: str, found: Iterable[str]) -> DataError:
@@ -62,24 +81,46 @@ def lacking(name: str, wanted: str, found: Iterable[str]) -> DataError:
     )
 
 
-def _parse(file: File, event: str, tags: list[str] | None = None) -> Generator[Element, None, None]:
-    with file.path.open("rb") as stream:
-        events = etree.iterparse(
-            stream,
-            events=(event,),
-            tag=tags,
-            resolve_entities=False,
-            load_dtd=False,
-            no_network=True,
-            remove_comments=True,
-            remove_pis=True,
-            huge_tree=True,  # An SDLXLIFF holds the whole original document in one text node.
-        )
-        try:
-            for _, element in events:
-                yield element
-        except etree.XMLSyntaxError as error:
-            raise DataError(
-                f"{file.name}, line {max(error.lineno, 1)}: not well-formed XML ({error.msg}). "
-                "Export it again, or repair that place."
-            ) from error
+def _parse(
+    file: File, event: str, tags: list[str] | None, mended: list[int]
+) -> Generator[Element, None, None]:
+    parser = etree.XMLPullParser(
+        events=(event,),
+        tag=tags,
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,  # An SDLXLIFF holds the whole original document in one text node.
+    )
+    try:
+        for block in _blocks(file, mended):
+            parser.feed(block)
+            yield from (element for _, element in parser.read_events())
+        parser.close()
+        yield from (element for _, element in parser.read_events())
+    except etree.XMLSyntaxError as error:
+        raise DataError(
+            f"{file.name}, line {max(error.lineno, 1)}: not well-formed XML ({error.msg}). "
+            "Export it again, or repair that place."
+        ) from error
+    except UnicodeError as error:
+        raise DataError(f"{file.name}: damaged or cut off ({error}). Export it again.") from error
+
+
+def _blocks(file: File, mended: list[int]) -> Iterator[bytes]:
+    """Yield the file's bytes with spaces for control characters, and note their lines in `mended`.
+
+    Bytes of any other encoding that the file declares pass through as surrogates.
+    """
+    with file.open("surrogateescape") as text:
+        encoder, line = codecs.getincrementalencoder(text.encoding)("surrogateescape"), 1
+        while block := text.read(2**16):
+            while "&" in block[-16:] and (more := text.read(16)):  # Keep a reference in one block.
+                block += more
+            if found := _FORBIDDEN.search(block):
+                mended.append(line + block.count("\n", 0, found.start()))
+                block = _FORBIDDEN.sub(" ", block)
+            line += block.count("\n")
+            yield encoder.encode(block)

@@ -1,7 +1,9 @@
 """TMX translation memories, in either direction and with any number of languages."""
 
+import logging
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 
 from selector import languages
 from selector.errors import DataError
@@ -11,6 +13,8 @@ from training.readers.record import Record, Skipped, Wanted
 from training.readers.segment import Match, Segment, means_machine, records
 from training.readers.streams import File
 from training.readers.vendors import TRADOS_CONFIRMED
+
+logger = logging.getLogger(__name__)
 
 _MACHINE_USER = "MT!"  # The author that tools give to machine output.
 
@@ -31,6 +35,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment]:
             "Name the languages with --source-lang and --target-lang."
         )
     seen: set[str] = set()
+    used: set[tuple[Tag, Tag]] = set()
     for unit in markup.units(file, "tu"):
         variants: dict[str, Element] = {}
         for variant in unit.iterchildren("{*}tuv"):
@@ -38,12 +43,20 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment]:
             variants.setdefault(variant.get(XML_LANG) or variant.get("lang", "unstated"), variant)
         seen.update(variants)
         tags = _pair(tuple(variants), source_lang, target_lang)
+        used.add(tags)
         source, target = (variants[tag] if tag else None for tag in tags)
         yield _segment(unit, source, target, f"{file.name}, line {unit.sourceline}")
     found = _pair(tuple(seen), source_lang, target_lang)
     if seen and None in found:
         missing = source_lang if found[0] is None else target_lang
         raise markup.lacking(file.name, f"in {missing}", seen)
+    for side in zip(*used, strict=True):
+        varieties = sorted(set(filter(None, side)))
+        if any(languages.conflict(*pair) for pair in combinations(varieties, 2)):
+            mixed = " and ".join(varieties)
+            logger.warning(
+                "%s: read both %s. To read one, give its tag as the language.", file.name, mixed
+            )
 
 
 @lru_cache(maxsize=256)

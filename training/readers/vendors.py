@@ -13,9 +13,9 @@ TRADOS_CONFIRMED = frozenset({"Translated", "ApprovedTranslation", "ApprovedSign
 _MEMOQ_CONFIRMED = frozenset(
     {"ManuallyConfirmed", "Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"}
 )
-_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MEMOQ = "{MQXliff}"
-_PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ def machine_output(origin: str = "", text: str | None = None) -> tuple[Match]:
 def trados(unit: Element) -> dict[str, Status]:
     """Return the status of each segment of a unit, by its id."""
     statuses = {}
-    for segment in unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg"):
+    for segment in unit.iterfind(f"{TRADOS}seg-defs/{TRADOS}seg"):
         # Editing sets the origin to "interactive" and keeps the earlier one in `prev-origin`.
-        history = segment.iter(f"{_TRADOS}seg", f"{_TRADOS}prev-origin")
+        history = segment.iter(f"{TRADOS}seg", f"{TRADOS}prev-origin")
         start = next((step for step in history if step.get("origin") != "interactive"), segment)
         statuses[segment.get("id")] = Status(
             segment.get("conf") in TRADOS_CONFIRMED,
@@ -60,8 +60,8 @@ def memoq(unit: Element) -> Status | None:
 
 
 def phrase(unit: Element) -> Status | None:
-    confirmed = unit.get(f"{_PHRASE}confirmed")
+    confirmed = unit.get(f"{PHRASE}confirmed")
     if confirmed is None:
         return None
-    machine = means_machine(unit.get(f"{_PHRASE}trans-origin", ""))
+    machine = means_machine(unit.get(f"{PHRASE}trans-origin", ""))
     return Status(confirmed not in ("0", "false"), machine_output() if machine else ())

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from selector import languages
-from training.readers import markup, xliff1, xliff2
+from training.readers import codes, markup, xliff1, xliff2
 from training.readers.markup import XML_LANG, Element
 from training.readers.record import OTHER_LANGUAGES, Record, Skipped, Wanted
 from training.readers.segment import Segment, records
@@ -22,6 +23,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment | Skipped]:
     tag, split = ("unit", xliff2.segments) if is_2 else ("trans-unit", xliff1.segments)
     directions: set[str] = set()
     any_wanted = False
+    definitions = lru_cache(1)(codes.trados_definitions)
     for unit in markup.units(file, tag, "group", "file"):
         # Trados writes a whole file on one line, so the line alone would not help.
         where = f"{file.name}, line {unit.sourceline}, unit {unit.get('id')}"
@@ -34,6 +36,7 @@ def _segments(file: File, wanted: Wanted) -> Iterator[Segment | Skipped]:
             yield Skipped(where, OTHER_LANGUAGES)
             continue
         any_wanted = True
+        codes.resolve(unit, definitions(next(unit.iterancestors("{*}file"), root)))
         translatable = _is_translatable(unit)
         document = _inherited(unit, "original") or None
         for segment in split(unit, where, target_lang):

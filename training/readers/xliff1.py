@@ -9,6 +9,8 @@ from training.readers.markup import XML_LANG, Element
 from training.readers.segment import Match, Segment, means_machine
 from training.readers.vendors import Status
 
+_OKAPI = "{okapi-framework:xliff-extensions}"
+
 
 def segments(unit: Element, where: str, target_lang: str) -> Iterator[Segment]:
     """Yield the marked segments of a unit, or the unit as one segment."""
@@ -50,10 +52,8 @@ def _marked(element: Element | None) -> dict[str, str]:
 def _status(unit: Element, target: Element | None) -> Status:
     attributes = {} if target is None else target.attrib
     state, qualifier = attributes.get("state", ""), attributes.get("state-qualifier", "")
-    machine = (
-        means_machine(f"{state} {qualifier}")
-        or "{http://www.w3.org/2005/11/its}mtConfidence" in attributes
-    )
+    labels = f"{state} {qualifier} {attributes.get(f'{_OKAPI}matchType', '')}".lower()
+    machine = means_machine(labels) or "{http://www.w3.org/2005/11/its}mtConfidence" in attributes
     started_as = vendors.machine_output() if machine else ()
     if qualifier == "x-manual-notrans":  # XTM signs off what it locks, untranslated.
         return Status(False)
@@ -65,7 +65,7 @@ def _status(unit: Element, target: Element | None) -> Status:
         machine
         or unit.get("approved") == "no"
         or state.startswith(("new", "needs-"))
-        or any(word in f"{state} {qualifier}" for word in ("fuzzy", "rejected", "suggestion"))
+        or any(word in labels for word in ("fuzzy", "rejected", "suggestion"))
     )
     return Status(False if unfinished else None, started_as)
 
@@ -83,7 +83,8 @@ def _match(alternative: Element, source: str, target_lang: str, *, fits: bool) -
             return None
         fits = stated == source
     origin = alternative.get("origin") or alternative.get("tool-id", "")
-    labels = (origin, alternative.get("extype", ""), target.get("state-qualifier", ""))
+    labels = [origin, alternative.get("extype", ""), target.get("state-qualifier", "")]
+    labels += (each.get(f"{_OKAPI}matchType", "") for each in (alternative, target))
     return Match(
         origin,
         text if fits else None,

@@ -9,6 +9,7 @@ PAIR = ("kurs", "course")
 NAMESPACES = (
     'xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:mq="MQXliff" '
     'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" xmlns:m="http://www.memsource.com/mxlf/2.0"'
+    ' xmlns:okp="okapi-framework:xliff-extensions"'
 )
 
 
@@ -36,10 +37,10 @@ def segmented(target, inside=""):
 
 @pytest.fixture
 def xliff1(write):
-    def xliff1(body, targets=("en-GB",)):
+    def xliff1(body, targets=("en-GB",), header=""):
         files = "".join(
             f'<file original="plan.docx" source-language="SV" target-language="{language}">'
-            f"<body>{body}</body></file>"
+            f"<header>{header}</header><body>{body}</body></file>"
             for language in targets
         )
         return write("a.xlf", f'<xliff version="1.2" {NAMESPACES}>{files}</xliff>')
@@ -75,6 +76,10 @@ def xliff2(write):
         (unit(state='state="translated" state-qualifier="leveraged-mt"'), record.MACHINE_OUTPUT),
         (unit(inside=alternative("smt", "course")), record.MACHINE_OUTPUT),
         (unit(inside=alternative("memory", "course")), PAIR),
+        (unit(state='okp:matchType="MT"'), record.MACHINE_OUTPUT),
+        (unit(state='okp:matchType="FUZZY"'), record.UNCONFIRMED),
+        (unit(state='okp:matchType="EXACT"'), PAIR),
+        (unit(inside=alternative("Bing", "course", 'okp:matchType="MT"')), record.MACHINE_OUTPUT),
         (f'<group translate="no">{unit()}</group>', record.NOT_TRANSLATABLE),
         (unit('mq:status="ManuallyConfirmed" translate="no"'), PAIR),
         (unit('mq:status="PartiallyEdited"'), record.UNCONFIRMED),
@@ -188,3 +193,46 @@ def test_version_2_matches_go_to_the_segment_that_they_translate(xliff2, load):
     first, second = load(xliff2(f"<mtc:matches>{matches}</mtc:matches>{segments}"))
     assert (first.candidates, first.post_edit) == ({"smt": "a class"}, True)
     assert (second.candidates, second.post_edit, second.document) == ({}, None, "plan.docx")
+
+
+def test_a_file_in_another_variety_is_refused(xliff1, load, outcomes):
+    path = xliff1(unit(), ["zh-TW"])
+    assert outcomes(path, target_lang="zh-Hant") == outcomes(path, target_lang="zh") == [PAIR]
+    with pytest.raises(DataError, match="SV to zh-TW"):
+        load(path, target_lang="zh-CN")
+
+
+def test_phrase_codes_leave_the_text(xliff1, load):
+    marks = "".join(
+        f'<m:mark id="{n}"><m:content>{content}</m:content></m:mark>'
+        for n, content in enumerate(
+            ["&lt;w:r>&lt;w:tab/>&lt;/w:r>", "%s", "&lt;img/>", "&lt;a>"], 1
+        )
+    )
+    text = "The {b>tenant&lt;b}{1}pays {2}{3}{j}{4>per m{^>2&lt;^}&lt;4} {0}."
+    inside = f"{alternative('smt', text)}<m:tunit-metadata>{marks}</m:tunit-metadata>"
+    phrase, other = load(xliff1(unit('m:confirmed="1"', "", inside, text) + unit(target=text)))
+    assert phrase.target == phrase.candidates["smt"] == "The tenant pays %s per m2 {0}."
+    assert other.target == text.replace("&lt;", "<")
+
+
+def test_trados_placeholders_are_defined_in_the_header(xliff1, load):
+    tags = "".join(
+        f'<sdl:tag id="{n}"><sdl:ph>{content}</sdl:ph></sdl:tag>'
+        for n, content in enumerate(["&lt;br/>", "{0}", "&lt;nonbreakinghyphen/>", "&lt;img/>"])
+    )
+    body = unit(target='Send<x id="0"/><x id="1"/> an e<x id="2"/>mail<x id="3"/>.') * 2
+    rows = load(xliff1(body, ["en", "en"], f"<sdl:tag-defs>{tags}</sdl:tag-defs>"))
+    assert [row.target for row in rows] == ["Send {0} an e-mail."] * 4
+
+
+def test_version_2_codes_are_defined_by_their_unit_or_match(xliff2, load):
+    def data(*texts):
+        each = "".join(f'<data id="d{n}">{text}</data>' for n, text in enumerate(texts))
+        return f"<originalData>{each}</originalData>"
+
+    text = '<source>a</source><target>Hi<ph dataRef="d0"/><ph dataRef="d1" equiv="x"/></target>'
+    match = f'<mtc:match origin="smt">{data("&lt;br/>", "%s")}{text}</mtc:match>'
+    own = data("&#10;", "{name}")
+    (row,) = load(xliff2(f"<mtc:matches>{match}</mtc:matches>{own}<segment>{text}</segment>"))
+    assert (row.target, row.candidates) == ("Hi {name}", {"smt": "Hi %s"})
