@@ -1,65 +1,111 @@
 """The marks that Moses and Apertium put on words that they could not translate."""
 
-import re
+from collections.abc import Callable
+from functools import cache
+from re import Match
+from typing import Any
 
-from selector.text.clean import compose
+from selector.text.clean import clean, compose
 
-_WORD = r"\w[\w\u0300-\u036f]*"
-_START = r"(?<![\w\u0300-\u036f])"
-_SIGN = r"[^\w\s\u0300-\u036f.,;:!?]"
-_LETTER = r"(?=[^\W\d_])"
-_SYMBOL = rf"{_START}(?<!/)(?P<symbol>[*@#]){_LETTER}"
-_MARK = re.compile(
-    rf"""
-      (?<!\S)(?P<factored>[^\s|]+)(?:\|UNK)+(?!\S)  # Moses with factors: tentamen|UNK|UNK
-    | {_START}UNK(?P<prefixed>{_WORD})              # Moses' -mark-unknown: UNKtentamen
-    | (?<!\S)UNK(?P<sign>{_SIGN})(?!\S)             # The same on a sign: UNK§
-    | {_SYMBOL}(?P<flagged>{_WORD})                 # Apertium: *tentamen, @kurs, #be
-    | (?<=[\d_/])\*{_LETTER}(?P<inner>{_WORD})      # The same inside a token: km/*h, 12*h
-    """,
-    re.VERBOSE,
-)
-_WORDS, _SYMBOLS = re.compile(_WORD), re.compile(_SYMBOL)
-_STARRED = re.compile(rf"(?=(\*{{1,4}}{_WORD}))")  # **a gives **a and *a.
+_MOSES = r"""
+    # With factors, and perhaps the prefix too: tentamen|UNK|UNK, UNKtentamen|UNK|UNK
+      (?<!\S) (?P<prefix>UNK)? (?P<factored>[^\s|]+) (?:\|UNK)+ (?=[.,;:!?)]*+(?!\S))
+    # -mark-unknown, on one of Moses' tokens: UNKtentamen, UNKe-post, UNK2,5, UNK&apos;s, UNKt.ex.
+    | (?<!\w) UNK (?P<word>
+        (?:&apos;|['-])? \w+
+        (?: (?:-+|\.|(?<=\d),(?=\d)) (?!UNK) \w+ )*
+        (?: (?:-|&apos;)(?!\S) | \.(?=\s+(?:UNK)?+[^\s\p{Lu}]) )?
+      )
+    # The same on a sign: UNK§, UNK&quot;, UNK...
+    | (?<![^\s(]) UNK (?P<sign>&\#?\w+;|\.++|-++|[^\w\s]) (?=[.,;:!?)]*+(?!\S))
+"""
+_TOKENISED = r"\s$ | \s[.,](?!\S)"  # Signs of Moses' own output, before any detokeniser.
+_SYMBOL = r"[*@\#] (?<![\w/].) (?=\p{L})"
+# *tentamen, @kurs, #be, and a star inside a token: km/*h, 12*h
+_APERTIUM = rf"(?=[*@\#]) (?: (?P<symbol>{_SYMBOL}) | (?<=[\d_/])\*(?=\p{{L}}) ) (?P<word>\w+)"
+_STARRED = r"(?=(\*{1,4}\w+))"  # **a gives **a and *a.
 
 
 def remove_marks(candidate: str, source: str) -> tuple[str, list[str]]:
     """The candidate without its marks, and the words that had one. Nothing else changes."""
-    if not ("UNK" in candidate or "*" in candidate or "@" in candidate or "#" in candidate):
-        return candidate, []
-    source = _fold(source)
-    source_words, source_signs = set(_WORDS.findall(source)), set(source)
-    source_symbols = set() if source_signs.isdisjoint("*@#") else set(_SYMBOLS.findall(source))
-    starred = set(_STARRED.findall(source)) if "*" in source_symbols else set()
-    has_factors = "|unk" in source
-    marked = []
+    marked: list[str] = []
+    if "UNK" in candidate:
+        candidate = _remove_moses(candidate, source, marked)
+    if "*" in candidate or "@" in candidate or "#" in candidate:
+        candidate = _remove_apertium(candidate, source, marked)
+    return candidate, marked
 
-    def is_mark(match: re.Match[str], word: str) -> bool:
+
+def _remove_moses(candidate: str, source: str, marked: list[str]) -> str:
+    """Moses copies what it does not know, so the source tells a mark from a word like UNKNOWN."""
+    source = _fold(source)
+    source_words, source_signs = set(_words(source)), {*source, *clean(source)}
+    has_factors, tokenised = "|unk" in source, _compiled(_TOKENISED).search(candidate)
+
+    def marked_word(match: Match[str]) -> str | None:
+        word = match["factored"] or match["word"] or match["sign"]
+        authors_own = source_words.issuperset(_words(_fold(f"UNK{word}"))[:1])
         if match["factored"]:
-            return not has_factors
-        if match["prefixed"]:
-            whole = _fold(match[0])
-            return whole not in source_words and (word[0].islower() or _fold(word) in source_words)
-        if match["sign"]:
-            return word in source_signs and "unk" not in source_words
-        if match["inner"]:
-            return "*" not in source_signs and "×" not in source_signs
-        if match["symbol"] not in source_symbols:
-            return True
+            prefix = match["prefix"] if authors_own else None
+            return None if has_factors else (prefix or "") + word
+        if authors_own:
+            return None
+        if match["sign"]:  # A neural engine's bare UNK is often followed by a comma or a stop.
+            sure = source_signs.issuperset(clean(word)) and (tokenised or word[0] not in ".,;:!?")
+        else:
+            plain = word[0].isalpha() and not word[0].isupper()
+            sure = plain or source_words.issuperset(_words(_fold(clean(word)))[:1])
+        return word if sure else None
+
+    return _remove(_MOSES, marked_word, candidate, marked)
+
+
+def _remove_apertium(candidate: str, source: str, marked: list[str]) -> str:
+    source = _fold(source)
+    multiplies = "*" in source or "×" in source
+    source_symbols = set(_compiled(_SYMBOL).findall(source))
+    source_words = set(_words(source)) if "*" in source_symbols else set()
+    starred = set(_compiled(_STARRED).findall(source)) if source_words else set()
+
+    def marked_word(match: Match[str]) -> str | None:
+        symbol, word = match.groups()
+        if not symbol:
+            return None if multiplies else word
+        if symbol not in source_symbols:
+            return word
         # The author uses this symbol too, and the word after it may have been translated. Only a
         # copied word with one star more than the author gave it is sure to be marked.
         before = candidate[max(0, match.start() - 3) : match.start()]
         whole = before[len(before.rstrip("*")) :] + _fold(match[0])
-        return match["symbol"] == "*" and _fold(word) in source_words and whole not in starred
+        sure = symbol == "*" and _fold(word) in source_words and whole not in starred
+        return word if sure else None
 
-    def unmark(match: re.Match[str]) -> str:
-        word = match[match.lastindex or 0]
-        if not is_mark(match, word):
-            return match[0]
-        marked.append(word)
-        return word
+    return _remove(_APERTIUM, marked_word, candidate, marked)
 
-    return _MARK.sub(unmark, candidate), marked
+
+def _remove(
+    pattern: str, marked_word: Callable[[Match[str]], str | None], text: str, marked: list[str]
+) -> str:
+    """Replace each match that has a marked word by that word, and add it to `marked`."""
+
+    def unmark(match: Match[str]) -> str:
+        if word := marked_word(match):
+            marked.append(word)
+        return word or match[0]
+
+    return _compiled(pattern).sub(unmark, text)
+
+
+@cache
+def _compiled(pattern: str) -> Any:
+    # Unlike `re`, it counts accents and Indic vowel signs as part of a word. It is slow to import.
+    import regex
+
+    return regex.compile(pattern, regex.VERBOSE)
+
+
+def _words(text: str) -> list[str]:
+    return _compiled(r"\w+").findall(text)
 
 
 def _fold(text: str) -> str:

@@ -15,6 +15,18 @@ from selector.text.row import prepare
         ("en tentamen", "a UNKtentamen", "a tentamen", ["tentamen"]),
         ("i Umeå 2024", "in UNKUmeå UNK2024", "in Umeå 2024", ["Umeå", "2024"]),
         ("3 §", "UNK§ 3", "§ 3", ["§"]),
+        ("en tentamen", "a UNKtentamen|UNK|UNK", "a tentamen", ["tentamen"]),
+        ("Umeå, då", "UNKUmeå|UNK UNK,|UNK då|UNK.", "Umeå , då.", ["Umeå", ",", "då"]),
+        ("UNKNOWN", "UNKNOWN|UNK", "UNKNOWN", ["UNKNOWN"]),
+        ('"a" [', "UNK&quot; a UNK&#91;", "&quot; a &#91;", ["&quot;", "&#91;"]),
+        ("a &amp; b", "a UNK& b UNK&amp;.", "a & b &amp;.", ["&", "&amp;"]),
+        ("ja; nej...", "yes UNK; no UNK... ", "yes ; no ... ", [";", "..."]),
+        ("e-post", "(UNKe-post), UNKe-UNKpost.", "(e-post), e-post.", ["e-post", "e", "post"]),
+        ("2.2.3 -7,5", "UNK2.2.3 UNK-7,5, x", "2.2.3 -7,5, x", ["2.2.3", "-7,5"]),
+        ("x", "UNKt.ex. 3 UNKin- UNKut. Ok", "t.ex. 3 in- ut. Ok", ["t.ex.", "in-", "ut"]),
+        ("l'a Bo's", "UNKl&apos; UNK&apos;s", "l&apos; &apos;s", ["l&apos;", "&apos;s"]),
+        ("x", "*किताब UNKहिन्दी।", "किताब हिन्दी।", ["हिन्दी", "किताब"]),
+        ("x", "*كَتَبَ *می\u200cرود *น้ำ", "كَتَبَ می\u200cرود น้ำ", ["كَتَبَ", "می\u200cرود", "น้ำ"]),
         ("x", "*tentamen, @kurs #be", "tentamen, kurs be", ["tentamen", "kurs", "be"]),
         ('"Ey,', '"*Ey,', '"Ey,', ["Ey"]),
         ("ho\u0308g", "*ho\u0308g", "ho\u0308g", ["ho\u0308g"]),
@@ -33,6 +45,8 @@ def test_a_mark_is_counted_and_removed(source, candidate, text, words):
     [
         ("okänd", "UNKNOWN, UNK, <UNK>"),
         ("x", "C# 2*3 a@b.se # 1 #1 * a*b example.se/#top"),
+        ("ja, x.", "the UNK, a UNK. UNK-based UNK's"),
+        ("x", "की*ताब"),
         ("2×n", "2*n"),
         ("2*n /*x*/", "2*n /*x*/"),
         ("#kurs @anna", "#course @anna"),
@@ -44,7 +58,7 @@ def test_ordinary_text_is_left_alone(source, candidate):
     assert remove_marks(candidate, source) == (candidate, [])
 
 
-scraps = st.sampled_from([*'*@#| /_1aÅ§".\u0308', "UNK", "|UNK", "kurs"])
+scraps = st.sampled_from([*'*@#| /_1aÅ§".-\u0308', "&apos;", "UNK", "|UNK", "kurs"])
 texts = st.lists(scraps, max_size=12).map("".join)
 
 
