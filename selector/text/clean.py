@@ -27,11 +27,12 @@ def clean(text: str) -> str:
         text = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text)
     if "@" in text:
         text = _SPLIT_JOINER.sub(r"\1", text)
-    if " '" in text:
-        text = _SPLIT_CLITIC.sub("", text)
-    if "' " in text:
-        text = _SPLIT_ELISION.sub(r"\1'", text)
-    return compose(text).strip()
+    if "'" in text:  # One character is much quicker to look for than two.
+        if " '" in text:
+            text = _SPLIT_CLITIC.sub("", text)
+        if "' " in text:
+            text = _SPLIT_ELISION.sub(r"\1'", text)
+    return (text if text.isascii() else compose(text)).strip()
 
 
 def compose(text: str) -> str:

@@ -2,14 +2,14 @@
 
 import re
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
 
 from selector.arrays import Floats, Hashes, Ints
+from selector.text.memo import Memo
 from selector.text.moses import Moses
 
 ORDERS = 4
@@ -20,15 +20,12 @@ LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
 _END = "\0"  # Closes each segment. Cleaned text has no control characters.
 _STEM_LETTERS = 5
 _MOST_LETTERS = 30
-_CACHED_WORDS = 80_000
-_CACHED_LETTERS = 60
 _RECORD = struct.Struct("=III6B2x")  # form, lower case, stem, traits
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _STEM_SEED = 0x85EBCA6B  # Keeps stems apart from words. A small one would only flip a letter.
 _MIX = np.uint32(0x9E3779B1)
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,11 +43,14 @@ class Tokens:
 
 
 class Tokenizer:
-    """Moses tokens, with a bounded cache per word. Safe across threads."""
+    """Moses tokens, with a bounded cache per word. Safe across threads.
+
+    `lang` is a language tag, or "" if the language is not known.
+    """
 
     def __init__(self, lang: str) -> None:
         self._moses = Moses(lang)
-        self._split, self._packed = _Cache(self._moses.split), _Cache(self._pack_word)
+        self._split, self._packed = Memo(self._moses.split), Memo(self._pack_word)
 
     def words(self, text: str) -> list[str]:
         """The tokens of a cleaned segment. Each is a substring of it, in order."""
@@ -64,11 +64,12 @@ class Tokenizer:
     def _pack_word(self, word: str) -> bytes:
         tokens = self._moses.split(word)
         if len(tokens) == 1:
-            return _pack(tokens[0])
-        # Mostly a known word with a comma, so its parts are in the cache.
-        return b"".join(
-            [self._packed[t] if t.isalpha() or len(t) == 1 else _pack(t) for t in tokens]
-        )
+            return _pack(word)
+        records = []
+        for token in tokens:  # Mostly a known word with a comma, so its parts are in the cache.
+            is_a_word = token.isalpha() or len(token) == 1
+            records.append(self._packed[token] if is_a_word else _pack(token))
+        return b"".join(records)
 
 
 def unpack(packed: bytes) -> Tokens:
@@ -107,37 +108,24 @@ _END_HASH = form_hash(_END)
 
 
 def _pack(token: str) -> bytes:
-    lower = token.lower()
-    stem, number, punctuation = lower[:_STEM_LETTERS], None, False
+    lower, size = token.lower(), len(token)
+    stem, number, punctuation, bracket = lower[:_STEM_LETTERS], False, False, False
     if not token.isalpha():
         if token == _END:
             return _RECORD.pack(_END_HASH, _END_HASH, _END_HASH ^ _STEM_SEED, 0, 0, 0, 0, 0, 1)
-        if number := _NUMBER.search(token):
-            stem = _THOUSANDS.sub("", number[0]).replace(",", ".").lstrip("0")
-        punctuation = not any(map(str.isalnum, token))
+        if digits := _NUMBER.search(token):
+            stem, number = _THOUSANDS.sub("", digits[0]).replace(",", ".").lstrip("0"), True
+        elif not _ALPHANUMERIC.search(token):
+            punctuation, bracket = True, token in "([{)]}"
+    form = crc32(token.encode())
     return _RECORD.pack(
-        crc32(token.encode()),
-        crc32(lower.encode()),
+        form,
+        form if lower == token else crc32(lower.encode()),
         crc32(stem.encode(), _STEM_SEED),
-        len(token[:_MOST_LETTERS]),
+        size if size < _MOST_LETTERS else _MOST_LETTERS,
         token[0].isupper(),
-        number is not None,
+        number,
         punctuation,
-        token in "([{)]}",
+        bracket,
         0,
     )
-
-
-class _Cache(dict[str, T]):
-    """Quicker than `lru_cache` on a hit, which is where tokenising spends its time."""
-
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
-
-    def __missing__(self, word: str) -> T:
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
-        value = self._compute(word)
-        if len(word) <= _CACHED_LETTERS:
-            self[word] = value
-        return value

@@ -1,10 +1,13 @@
 """The tokeniser against sacremoses, and the array code against plain loops."""
 
+import subprocess
+import sys
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
@@ -25,6 +28,42 @@ def test_tokens_are_those_of_sacremoses(rows, lang, column):
     extra = ['Mr. Lee said: "It\'s 3.5% (or $1,000)", e.g. A/B!', "Really... The U.S. Navy?"]
     for text in [*(row[column] for row in rows), *extra]:
         assert ours.words(text) == theirs.tokenize(text, escape=False)
+
+
+@cache
+def both(lang):
+    theirs = MosesTokenizer(lang)
+    # Its own versions build a set of every letter on each call.
+    theirs.islower, theirs.isanyalpha = str.islower, lambda text: any(map(str.isalpha, text))
+    return Tokenizer(lang), theirs
+
+
+scraps = [*"..,,''`-/(\"%sSaé1٣²Ⅷя§", "कि", "क्", "한,", "No.", "Mr.", "z.B", "bzw.", "..."]
+
+
+@pytest.mark.parametrize("lang", ["en", "de", "fr", "ko", ""])
+@settings(max_examples=300)
+@given(word=st.lists(st.sampled_from(scraps), min_size=1, max_size=8).map("".join))
+def test_any_word_is_split_as_sacremoses_splits_it(lang, word):
+    ours, theirs = both(lang)
+    assert ours.words(word) == theirs.tokenize(f"X {word} X", escape=False)[1:-1]
+
+
+def test_a_variety_has_the_rules_of_its_language():
+    assert Tokenizer("fr-CA").words("l'eau") == ["l'", "eau"]
+    assert Tokenizer("pt-BR").words("Sra.") == ["Sra."] != Tokenizer("").words("Sra.")
+
+
+def test_tokenising_needs_none_of_the_slow_imports():
+    script = """if True:
+        import sys
+        from selector.text.row import prepare
+        from selector.text.tokens import Tokenizer
+        for lang in ("en", "pt-BR", "und", ""):
+            Tokenizer(lang).pack(prepare("a", ["It's 3/4."]).candidates)
+        assert not {"sacremoses", "langcodes", "regex"} & sys.modules.keys()
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @given(st.text())
