@@ -8,7 +8,16 @@ from selector import languages
 from selector.errors import DataError
 from selector.signals import signal_column
 from training.readers import numbers
-from training.readers.record import NO_SOURCE, NO_TARGET, SPREADSHEET_ERROR, Record, Skipped, Wanted
+from training.readers.record import (
+    NO_OUTPUT,
+    NO_SCORE,
+    NO_SOURCE,
+    NO_TARGET,
+    SPREADSHEET_ERROR,
+    Record,
+    Skipped,
+    Wanted,
+)
 
 _TARGETS = ("reference", "post_edit", "target")
 # What a spreadsheet makes of a sentence that starts with - or =, or of a failed look-up.
@@ -118,13 +127,15 @@ def _record(row: dict[str, str], table: Layout, where: str) -> Record | Skipped:
     score, scores = _scores(row, table)
     kind = next((name for name in _TARGETS if name in row), None)
     if not kind and score is None and not scores:
-        return Skipped(where, NO_TARGET)
+        return Skipped(where, NO_SCORE if table.has_scores else NO_TARGET)
     if "source" not in row and not wanted.memory:
         return Skipped(where, NO_SOURCE)
     source, target = row.get("source", ""), row[kind] if kind else ""
     candidates = {e: row.get(e, "") for e in wanted.engines if e in table.positions}
     if not _ERRORS.isdisjoint((source, target, *candidates.values())):
         return Skipped(where, SPREADSHEET_ERROR)
+    if not kind and candidates and not any(candidates.values()):  # Such as a row of totals.
+        return Skipped(where, NO_OUTPUT)
 
     unused_edit = "reference" in row and "post_edit" in row
     edited = kind == "post_edit" or (bool(kind) and "edited_from" in row and not unused_edit)

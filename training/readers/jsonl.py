@@ -9,8 +9,9 @@ from training.readers import columns
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.streams import File, lines
 
+_CONSTANTS = {"Infinity": "inf", "-Infinity": "-inf"}  # NaN is an empty cell.
 # Numbers stay as they were written, since a segment may be one.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=_CONSTANTS.get)
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:

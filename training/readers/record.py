@@ -43,6 +43,8 @@ class Skipped:
 # The reasons for skipping.
 NO_SOURCE = "no source text"
 NO_TARGET = "no translation"
+NO_SCORE = "no translation or score"
+NO_OUTPUT = "a score but no engine output"
 REPEATED_HEADER = "the header again"
 SPREADSHEET_ERROR = "a spreadsheet error in place of text"
 NOT_TRANSLATABLE = "marked as not to be translated"

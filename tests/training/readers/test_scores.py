@@ -62,7 +62,16 @@ def test_a_bad_or_ambiguous_number_is_refused(table, load, column, text):
 
 def test_a_row_with_neither_translation_nor_score_is_skipped(table, outcomes):
     path = table("source|reference|smt_score|smt_signal_qe", "a|||1", "a||NA|", "a||0|", "a|b||")
-    assert outcomes(path) == [record.NO_TARGET, record.NO_TARGET, ("a", ""), ("a", "b")]
+    assert outcomes(path) == [record.NO_SCORE, record.NO_SCORE, ("a", ""), ("a", "b")]
+
+
+def test_a_row_of_totals_is_skipped(table, outcomes):
+    assert outcomes(table("source|rbmt|smt|smt_score", "Total|||812")) == [record.NO_OUTPUT]
+
+
+def test_infinity_is_refused_in_json_too(write, load):
+    with pytest.raises(DataError, match="line 1: expected a finite number"):
+        load(write("a.jsonl", '{"source": "a", "smt_score": -Infinity}'))
 
 
 def test_json_may_leave_out_a_score_but_not_all_of_them(write, load):
