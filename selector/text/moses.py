@@ -50,6 +50,7 @@ _FRENCH_APOSTROPHE = [
     ("([asr])'([asr])", _AFTER),
 ]
 _APOSTROPHE = {"en": _ENGLISH_APOSTROPHE, "fr": _FRENCH_APOSTROPHE, "it": _FRENCH_APOSTROPHE}
+_NO_LANGUAGE = ("", "und", "mul")  # Not given, undetermined, many.
 _SCRIPTS = {"ko": ["Hangul"], "zh": ["Han"], "ja": ["Hiragana", "Katakana", "Han"]}
 
 
@@ -58,7 +59,7 @@ class Moses:
 
     def __init__(self, lang: str) -> None:
         code = lang.partition("-")[0]  # `language` needs a slow import for all but two letters.
-        self._lang = "" if code in ("", "und") else language(code)
+        self._lang = "" if code in _NO_LANGUAGE else language(code)
         self._rules = _RULES + _APOSTROPHE.get(self._lang, [("'", " ' ")])
         self._shapes, self._spans = Memo(self._shape), Memo(self._cut)
 

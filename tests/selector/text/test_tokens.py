@@ -59,7 +59,7 @@ def test_tokenising_needs_none_of_the_slow_imports():
         import sys
         from selector.text.row import prepare
         from selector.text.tokens import Tokenizer
-        for lang in ("en", "pt-BR", "und", ""):
+        for lang in ("en", "pt-BR", "mul", ""):
             Tokenizer(lang).pack(prepare("a", ["It's 3/4."]).candidates)
         assert not {"sacremoses", "langcodes", "regex"} & sys.modules.keys()
     """
