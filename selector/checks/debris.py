@@ -1,0 +1,68 @@
+"""What an engine's insides leave behind: special tokens, subword marks, entities and mojibake."""
+
+import re
+
+from selector.checks import prose
+from selector.checks.case import Case
+from selector.checks.patterns import lazy
+
+_HINT = re.compile(r"[<\[&@#_\\\x00-\x08\x1bĠ⁇▁\ufffd]")
+_DEBRIS = lazy(
+    r"""<\ ?unk\ ?> | </?s> | <(?:pad|eos|bos|mask|sep|UNK|EOS|(?:end|start)_of_\w{1,10})>
+    | <extra_id_\d+> | <0x[0-9A-F]{2}> | <[|｜][^<>\s]{1,40}[|｜]> | </w> | <2[a-z]{2}>
+    | \[(?:UNK|PAD|CLS|SEP|MASK|/?INST|EOS)\] | \b[a-z]{3}_[A-Z][a-z]{3}\b | __[a-z]{2,3}__
+    | @@(?=\ |$) | (?<=\ )\#\#(?=\w) | [⁇▁\ufffd\x00-\x08\x1b] | Ġ(?=[a-zA-Z]+Ġ)
+    | \\u(?=[0-9a-fA-F]{4}) | \\x(?=[0-9a-f]{2}) | \\(?=")""",
+    re.VERBOSE,
+)
+_LOST_LETTER = lazy(r"([A-Za-z])\?{1,2}([a-z])")
+_ENTITY = lazy(r"&(?:[A-Za-z][A-Za-z0-9]{1,8}|#\d{1,6}|#[xX][0-9A-Fa-f]{1,5});")
+_MOSES = frozenset(("&amp;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&#124;"))
+_GLUED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
+# UTF-8 read as a Western or Mac encoding. This only spares most texts the call to ftfy.
+_GARBLED = lazy("[Â-ß][\x80-\xbfŒ-™]|[à-ð][\x80-\xbfŒ-™]{2}|[√‚][\xa0-\xff†-≥]")
+
+
+def fails(case: Case) -> bool:
+    text, source = case.raw, case.source.raw
+    if "?" in text and _has_lost_letter(case):
+        return True
+    if not case.has_signs:
+        return False
+    if _HINT.search(text):
+        if set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source)):
+            return True
+        if "&" in text and _has_stray_entities(case):
+            return True
+    return not text.isascii() and _is_mojibake(text) and not _is_mojibake(source)
+
+
+def _has_lost_letter(case: Case) -> bool:
+    """Whether a question mark stands for a letter that a rival shows, as in "T?r"."""
+    if not (match := _LOST_LETTER().search(case.text)) or match[0] in case.source.text:
+        return False
+    whole = re.compile(rf"{match[1]}[^\0-\x7f]{{1,2}}{match[2]}")
+    return any(whole.search(rival.text) for rival in case.rivals)
+
+
+def _has_stray_entities(case: Case) -> bool:
+    """Entities are right in HTML, and Moses' escapes are the form of tokenised output."""
+    from html import unescape
+
+    text, source = case.raw, case.source.raw
+    found = {entity for entity in _ENTITY().findall(text) if unescape(entity) != entity}
+    if not found or _ENTITY().search(source) or "</" in source:
+        return "&amp;amp;" in text and "&amp;amp;" not in source
+    if prose.is_tokenised(unescape(text).strip(), case.source.setting.target_lang):
+        return not found <= _MOSES | {"&#39;"}
+    if found <= {"&quot;", "&#39;"} and not case.is_like_rivals:  # Readers mind wording more.
+        return False
+    return not found <= _MOSES or bool(_GLUED().search(text.rstrip()))
+
+
+def _is_mojibake(text: str) -> bool:
+    if not _GARBLED().search(text):
+        return False
+    from ftfy.badness import is_bad  # Slow to import.
+
+    return is_bad(text)

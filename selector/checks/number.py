@@ -1,0 +1,158 @@
+"""A number of the source that has become another, or a precise one that is gone.
+
+A number may be written in any locale's way, spelled out, or converted as times, centuries, large
+units and measures are.
+"""
+
+import re
+from typing import NamedTuple
+
+from selector.checks import prose
+from selector.checks.case import Case
+from selector.checks.patterns import lazy
+
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = lazy(
+    r"\d{1,3}(?:(?:[ \u00a0\u202f\u2009'’٬]| ?[.,] )\d{3}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)*"
+)
+_SPACED_DECIMAL = lazy(r"(?<=\d) ([.,]) (?=\d)")
+_GROUPED = lazy(r"[1-9]\d{0,2}(?:(?:\D{1,3}\d\d)*\D{1,3}\d{3})+")
+_SEPARATOR = lazy(r"\D+")
+_CLOCK = lazy(
+    r"(?<!\d)([012]?\d)(?: ?[:.h] ?[0-5]\d(?!\d)| ?(?:[ap]\.? ?m\b|h\b|[時时点點시]|uhr|heure))"
+)
+_THOUSANDS = lazy(
+    r"[ -]?(?:(?:k|m|b|bn|mn|md|mdr?|mkr|mio|mrd|mld|mln|mil|tkr|tys|tis)\b|m[ií]l[ljihy]"
+    r"|bil[ljihy]|tril|thous|tausend|tusen|þús|tis[ií]|tysi|duizend|млн|млрд|трлн|мил|міль"
+    r"|тыс|тис|अरब|हज|मिलि|बिलि|[أآ]ل|مل[يا])",
+    re.IGNORECASE,
+)
+_OTHER_SCALE = lazy(r"[ -]?(?:[十百千万萬億亿兆백천만억조]|hundr|lakh|crore|लाख|करोड)")
+# Measures and calendars that a translator may convert, and months, which others write as words.
+_CONVERTED = lazy(
+    r"[ -]?(?:(?:miles?|mph|mi|f[eo]{2}t|ft|inch(?:es)?|pounds?|lbs?|ounces?|oz|yards?|gallons?"
+    r"|acres?|square|mil|degrees)\b|[°º] ?f|[月월折割成斤亩里])",
+    re.IGNORECASE,
+)
+_LONGEST = 40  # Digits. A longer run is compared as it stands.
+_MOST_COMPARED = 50
+
+
+class _Number(NamedTuple):
+    values: frozenset[str]  # What it may mean: 1,500 is 1500 or 1.5.
+    parts: tuple[str, ...]  # As a date, a time or a list.
+    digits: str  # The significant ones.
+    mantissas: frozenset[tuple[str, int]]  # Its values, but for powers of a thousand.
+    scale: str  # "thousands" before a word such as "million", "other" before 万 or "lakh", or "".
+    is_decimal: bool
+    is_converted: bool
+
+
+def fails(case: Case) -> bool:
+    source = case.source
+    if not source.numbers or _DIGITS.findall(source.text) == _DIGITS.findall(case.text):
+        return False
+    lost, added = _differences(source.text, case.text)
+    if any(number.is_converted for number in lost + added):
+        return False
+    if any(_is_changed(old, new, len(lost) == len(added)) for old in lost for new in added):
+        return True
+    # Small and round numbers may be spelled out. Others are lost only if a rival shows them.
+    return any(len(old.digits) > 2 for old in lost) and any(
+        not _differences(source.text, rival.text)[0] for rival in case.rivals
+    )
+
+
+def _differences(source: str, text: str) -> tuple[list[_Number], list[_Number]]:
+    """The source's numbers that the text lacks, and the text's that the source lacks."""
+    theirs, own = _numbers(source), _numbers(text)
+    hours = {
+        str(int(hour) % 12 + half)
+        for hour in _CLOCK().findall(f"{source} | {text}".lower())
+        for half in (0, 12, 24)
+    }
+    return _unmatched(theirs, own, hours), _unmatched(own, theirs, hours)
+
+
+def _unmatched(numbers: list[_Number], others: list[_Number], hours: set[str]) -> list[_Number]:
+    values = {value for other in others for value in other.values}
+    digits = {other.digits for other in others}
+    mantissas = {mantissa for other in others for mantissa in other.mantissas}
+    scaled = {each for other in others if other.scale for each in other.mantissas}
+    rescaled = {other.digits for other in others if other.scale == "other"}
+    # 25.03 may be a date, but only if both its parts turn up as whole numbers.
+    whole = {part for number in numbers if not number.is_decimal for part in number.parts}
+    parts = {p for o in others if not o.is_decimal or whole.issuperset(o.parts) for p in o.parts}
+    parts |= {form for part in parts for form in _short_forms(part)}
+    every_part = {part for other in others for part in other.parts}
+
+    def is_matched(number: _Number) -> bool:
+        if number.values & values or number.mantissas & (mantissas if number.scale else scaled):
+            return True
+        if number.digits in (digits if number.scale == "other" else rescaled):
+            return True
+        if number.parts[0] in hours and every_part & hours:
+            return all(part in every_part or part == "0" for part in number.parts[1:])
+        return all(part in parts or _short_forms(part) & parts for part in number.parts)
+
+    return [number for number in numbers if not is_matched(number)][:_MOST_COMPARED]
+
+
+def _short_forms(part: str) -> set[str]:
+    """70 may stand for 1970, and the 19th century for 1800."""
+    if len(part) > 4 or not 100 <= (year := int(part)) <= 2100:
+        return set()
+    century, rest = divmod(year, 100)
+    if rest == 0:
+        return {str(century + 1)}
+    return {str(rest)} if year > 1000 else set()
+
+
+def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
+    # One text may have spelled out a small number, and the other a different one.
+    lengths = sorted(len("".join(number.parts)) for number in (old, new))
+    if lengths[0] <= 2 and not (one_for_one and (lengths[1] <= 3 or old.digits == new.digits)):
+        return False
+    if "other" in (old.scale, new.scale):  # Chinese and Japanese write 1億2000万 for 120 million.
+        return old.digits not in new.digits and new.digits not in old.digits
+    return True
+
+
+def _numbers(text: str) -> list[_Number]:
+    text = _SPACED_DECIMAL().sub(r"\1", prose.without_code(text))
+    return [
+        _read(match[0], text[match.end() : match.end() + 12]) for match in _NUMBER().finditer(text)
+    ]
+
+
+def _read(written: str, after: str) -> _Number:
+    written = "".join(str(int(char)) if char.isdecimal() else char for char in written)
+    pieces = _SEPARATOR().split(written)
+    values = {written}
+    if len(written) <= _LONGEST:
+        if len(pieces) == 1 or _GROUPED().fullmatch(written):
+            values.add("".join(pieces).lstrip("0") or "0")
+        if len(pieces) > 1 and written[-len(pieces[-1]) - 1] in ".,٫":
+            whole = "".join(pieces[:-1]).lstrip("0") or "0"
+            values.add(f"{whole}.{pieces[-1]}".rstrip("0").rstrip("."))
+    parts = tuple(piece.lstrip("0") or "0" for piece in pieces)
+    if len(pieces) > 1 and pieces[-1] == "000":  # Thousands, and no list.
+        parts = ("".join(pieces),)
+    return _Number(
+        values=frozenset(values),
+        parts=parts,
+        digits="".join(pieces).strip("0"),
+        mantissas=frozenset(map(_mantissa, values)),
+        scale="other"
+        if _OTHER_SCALE().match(after)
+        else "thousands" * bool(_THOUSANDS().match(after)),
+        is_decimal=len(parts) == 2 and written[len(pieces[0])] in ".,٫",
+        is_converted=bool(_CONVERTED().match(after)),
+    )
+
+
+def _mantissa(value: str) -> tuple[str, int]:
+    """The significant digits, and the place of the first of them among the thousands."""
+    whole, _, fraction = value.partition(".")
+    digits = (whole + fraction).lstrip("0")
+    return digits.rstrip("0"), (len(digits) - len(fraction)) % 3

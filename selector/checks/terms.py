@@ -1,0 +1,180 @@
+"""A glossary: reading it, and finding its terms in inflected text."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from selector.checks import prose
+from selector.checks.patterns import lazy
+from selector.errors import DataError
+from selector.text.clean import clean
+
+_VOWELS = "aeiouyаеиоуыэюяьіαεηοςةाीे"
+_ENGLISH_ENDINGS = frozenset(("s", "es", "e", "y", "ies", "ed", "ied", "ing"))
+_LONGEST_ENDING = 4
+_ARTICLE = lazy("^[وبفك]?ال(?=...)|^لل(?=...)")
+_HEADING = lazy(
+    r"(?:source|target|src|tgt|trg|term|translation)s?(?:[ _-]\w+)?|[a-z]{2}(?:[_-][a-z]{2,4})?"
+    r"|english|german|french|spanish|swedish|deutsch|englisch|svenska|engelska|begriff|ubersetzung"
+)
+_FORM = "a source term and its translation, separated by a tab, a comma or a semicolon"
+
+
+@dataclass
+class Term:
+    """A source term, and the translations of which one is required."""
+
+    text: str
+    translations: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Node:
+    """A tree of stems, so that the time to find terms does not grow with their number."""
+
+    children: dict[str, "_Node"] = field(default_factory=dict)
+    terms: dict[str, Term] = field(default_factory=dict)  # Those that end here, by their words.
+
+
+class Glossary:
+    """Pairs of a source term and its translation. Several for one term are alternatives."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self._pairs = [(clean(term), clean(translation)) for term, translation in pairs]
+        self._root = _Node()
+        for term, translation in self._pairs:
+            node, words = self._root, _words(term)
+            for word in words:
+                node = node.children.setdefault(_stem(word), _Node())
+            if words:
+                entry = node.terms.setdefault(prose.fold(term), Term(term))
+                entry.translations.append(translation)
+
+    def __reduce__(self) -> tuple[type["Glossary"], tuple[list[tuple[str, str]]]]:
+        return Glossary, (self._pairs,)
+
+    def find(self, source: str, lang: str) -> list[Term]:
+        """The terms in a source. A longer one hides those within it."""
+        source = prose.without_code(source)
+        words, at = _words(source), 0
+        found: dict[str, Term] = {}
+        while at < len(words):
+            end, node = max(
+                _walk(self._root, words, at, lang), key=lambda end: end[0], default=(at + 1, None)
+            )
+            if node:
+                terms = list(node.terms.values())
+                exact = [term for term in terms if _words(term.text) == words[at:end]]
+                found |= {term.text: term for term in exact or terms[:1]}
+            at = end
+        return [term for term in found.values() if _applies(term, source)]
+
+    def is_kept(self, terms: list[Term], text: str) -> bool:
+        folded = prose.fold(text)
+        return all(
+            any(
+                each in text if each == term.text else _is_inflected_in(each, folded)
+                for each in term.translations
+            )
+            for term in terms
+        )
+
+
+def _walk(node: _Node, words: list[str], at: int, lang: str) -> Iterator[tuple[int, _Node]]:
+    """Each term that starts at this word, with where it ends."""
+    reached = [node]
+    while reached and at < len(words):
+        word, at = words[at], at + 1
+        reached = [n.children[s] for n in reached for s in _stems(word, lang) if s in n.children]
+        yield from ((at, each) for each in reached if each.terms)
+
+
+def _stems(word: str, lang: str) -> list[str]:
+    """What the word may be a form of. The shorter the stem, the shorter its ending may be."""
+    forms = [(word[:-cut], word[-cut:]) for cut in range(1, min(_LONGEST_ENDING + 1, len(word)))]
+    if lang == "en":
+        return [word, *(stem for stem, ending in forms if ending in _ENGLISH_ENDINGS)]
+    if word >= "\uac00":  # Korean, whose characters are syllables.
+        return [word, *(stem for stem, _ in forms)]
+    # A long ending starts with a vowel, as the second half of a compound seldom does.
+    endings = [(stem, end) for stem, end in forms if len(end) < 3 or end[0] in _VOWELS + "s"]
+    return [word, *(stem for stem, end in endings if len(stem) >= (3 if len(end) < 3 else 4))]
+
+
+def _applies(term: Term, source: str) -> bool:
+    """Acronyms, terms with signs and names to leave alone count only as they are written."""
+    is_literal = term.text.isupper() or term.text in term.translations or term.text[-1] in "+#"
+    return not is_literal or term.text in source
+
+
+def _is_inflected_in(translation: str, folded: str) -> bool:
+    """Whether each word's stem is there, perhaps within a compound."""
+    for word in prose.fold(translation).split():
+        word = _ARTICLE().sub("", word)
+        if "\u3040" <= word[-1] <= "\u309f" or word[-1] == "다":  # A Japanese or Korean verb.
+            stem = word.removesuffix("する").removesuffix("하다")
+            stem = stem if stem != word else word[:-1]
+        elif word[-1] >= "\u3000":
+            stem = word
+        else:
+            stem = word[:-2] if len(word) > 6 else word[:-1] if len(word) > 4 else _stem(word)
+        if (stem or word) not in folded:
+            return False
+    return True
+
+
+def _words(text: str) -> list[str]:
+    words = prose.words(prose.fold(text))
+    return words if text.isascii() else [_ARTICLE().sub("", word) for word in words]
+
+
+def _stem(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word[-1] in _VOWELS else word
+
+
+def read_glossary(path: str | os.PathLike[str]) -> Glossary:
+    """Read two columns of TSV or CSV. A title, a header and empty rows are passed over."""
+    try:
+        data = Path(path).read_bytes()
+        text = data.decode(json.detect_encoding(data))
+        rows = max((_rows(text, delimiter) for delimiter in "\t;,|"), key=_complete)
+    except OSError as error:
+        raise DataError(f"cannot read the glossary {path}: {error.strerror}") from None
+    except (UnicodeError, csv.Error):
+        raise DataError(f"{path} is not Unicode text: save the glossary as CSV UTF-8") from None
+
+    start = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
+    rows = rows[start:]
+    header = [prose.fold(cell) for cell in rows[0][1][:2]] if rows else []
+    if header and all(map(_HEADING().fullmatch, header)):
+        rows = [row for row in rows if row[1] != rows[0][1]]
+    else:
+        header = []
+    for line, cells in rows:
+        if not _is_pair(cells) or (len(cells) > 2 and not header):
+            raise DataError(f"{path}, line {line}: expected {_FORM}; got {cells}")
+    if not rows:
+        raise DataError(f"{path} has no terms: each line needs {_FORM}")
+    order = -1 if header and header[0].startswith(("target", "tgt", "trg", "translation")) else 1
+    return Glossary((cells[:2][::order][0], cells[:2][::order][1]) for _, cells in rows)
+
+
+def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    """Each row that has text, with its line, and without empty columns at either side."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
+    rows = [(line, [cells[at] for at in used if at < len(cells)]) for line, cells in rows]
+    return [row for row in rows if any(row[1]) and not row[1][0].startswith(("# ", "sep="))]
+
+
+def _is_pair(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(cells[:2])
+
+
+def _complete(rows: list[tuple[int, list[str]]]) -> int:
+    return sum(_is_pair(cells) for _, cells in rows)

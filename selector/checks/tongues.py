@@ -1,0 +1,95 @@
+"""Which language a text is in, by CLD2 and by the bundled word frequencies."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from selector.bundled import BUNDLED
+from selector.checks.prose import words
+from selector.table import Table
+from selector.text.tokens import form_hash
+
+_SAMPLE = 2000  # Characters that are enough to tell a language.
+# CLD2's older codes, and languages too close to tell apart in one sentence.
+_SAME = {
+    "iw": "he", "jw": "jv", "nb": "no", "nn": "no", "fil": "tl", "ms": "id", "bs": "hr",
+    "sr": "hr", "cnr": "hr", "sh": "hr", "yue": "zh", "cmn": "zh", "prs": "fa", "ckb": "ku",
+}  # fmt: skip
+# The first word of the Unicode names of a language's letters, where that is not only LATIN.
+_SCRIPTS = {
+    "CYRILLIC": "be bg kk ky mk mn ru sr tg uk", "ARABIC": "ar fa ps ur", "HEBREW": "he yi",
+    "GREEK": "el", "DEVANAGARI": "hi mr ne", "BENGALI": "bn", "TAMIL": "ta", "THAI": "th",
+    "CJK": "ja ko zh", "HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "LATIN": "kk sr",
+}  # fmt: skip
+
+
+def is_in_other_script(tokens: Sequence[str], lang: str) -> bool:
+    """Whether hardly any of the words are in the language's script, where that is known."""
+    scripts = {script for script, langs in _SCRIPTS.items() if lang in langs.split()}
+    if not scripts and frequencies(lang) is None:
+        return False
+    found = [unicodedata.name(token[0], "").partition(" ")[0] for token in tokens]
+    foreign = [
+        t for t, script in zip(tokens, found, strict=True) if script not in (scripts or {"LATIN"})
+    ]
+    if "LATIN" in found and sum(token.islower() for token in foreign) < 3:
+        return False  # Names and codes are written in Latin letters everywhere.
+    return len(foreign) > 0.8 * len(tokens)
+
+
+def same(first: str, second: str) -> bool:
+    return _SAME.get(first, first) == _SAME.get(second, second)
+
+
+def detect(text: str, hint: str = "", *, guess: bool = False) -> str:
+    """The language, leaning to `hint`, or "" if it is unclear. `guess` answers for short text."""
+    import pycld2
+
+    # CLD2 refuses control characters and noncharacters.
+    sample = text[:_SAMPLE] if text.isprintable() else " ".join(words(text[:_SAMPLE]))
+    options = {"hintLanguage": code} if (code := _code(hint)) else {}
+    reliable, _, found = pycld2.detect(sample, isPlainText=True, bestEffort=guess, **options)
+    code = found[0][1].partition("-")[0]
+    return _SAME.get(code, code) if (reliable or guess) and code not in ("un", "xx") else ""
+
+
+def is_detectable(lang: str) -> bool:
+    return bool(_code(lang))
+
+
+@cache
+def _code(lang: str) -> str:
+    """CLD2's code for a language, if it can detect it."""
+    import pycld2
+
+    names = set(pycld2.DETECTED_LANGUAGES)
+    codes = [code for name, code in pycld2.LANGUAGES if name in names and same(code, lang)]
+    return lang if lang in codes else next(iter(codes), "")
+
+
+@lru_cache(maxsize=12)
+def frequencies(lang: str) -> Table | None:
+    """From a lower-case word's hash to log10 of its frequency + 7.5, or 0 if it is unknown."""
+    path = BUNDLED / "frequency" / f"{'no' if lang in ('nb', 'nn') else lang}.npz"
+    if not path.is_file():
+        return None
+    with np.load(path) as arrays:
+        return Table.of(arrays["keys"], arrays["values"])
+
+
+def commonness(tokens: Sequence[str], lang: str) -> list[float] | None:
+    """Each word's value in `frequencies`, if the language has a table."""
+    if (table := frequencies(lang)) is None:
+        return None
+    hashes = np.array([form_hash(token.lower()) for token in tokens], np.uint32)
+    return table[hashes][:, 0].tolist()
+
+
+def lead(tokens: Sequence[str], lang: str, other: str) -> float | None:
+    """By how many powers of ten the words are more common in `lang` than in `other`, on average."""
+    first, second = commonness(tokens, lang), commonness(tokens, other)
+    if not first or not second:
+        return None
+    return (sum(first) - sum(second)) / len(tokens)

@@ -1,0 +1,52 @@
+"""Looks up the few kinds of word that the checks know by language, from `vocabulary.toml`.
+
+No check rests on these alone: a word counts only where the source has none of its kind.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from selector.checks import tongues
+from selector.checks.case import Case, Source
+
+TALK = ("translation", "sorry", "help", "error", "request", "service", "limit", "retry", "text")
+_SAMPLE = 1000  # Characters.
+
+
+def has(kind: str, text: str, lang: str) -> bool:
+    pattern = _pattern(kind, lang)
+    return bool(pattern and pattern.search(text.lower()))
+
+
+def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> list[str]:
+    """The kinds of word in `text`, a part of the candidate, that the source gives no cause for."""
+    text, source = text[:_SAMPLE], case.source
+    # Services and language models fall back on English.
+    langs = {"en", source.setting.target_lang or tongues.detect(case.text, guess=True)}
+    found = [kind for kind in kinds if any(has(kind, text, lang) for lang in langs)]
+    langs |= {source_lang(source)} if found else set()
+    return [kind for kind in found if not any(has(kind, source.text, lang) for lang in langs)]
+
+
+def covers(source: Source) -> bool:
+    """Whether a word's absence from the source can be told."""
+    return source_lang(source) in _languages()
+
+
+def source_lang(source: Source) -> str:
+    return source.setting.source_lang or tongues.detect(source.text, guess=True)
+
+
+@cache
+def _languages() -> dict[str, dict[str, str]]:
+    import tomllib
+
+    languages = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return languages | dict.fromkeys(("nb", "nn", "no"), languages["da"])
+
+
+@cache
+def _pattern(kind: str, lang: str) -> re.Pattern[str] | None:
+    words = _languages().get(lang, {}).get(kind)
+    return re.compile(words.replace("<", r"\b").replace(">", r"\b")) if words else None
