@@ -45,7 +45,7 @@ edits: .venv/dev
 	$(BIN)/python -m benchmarks.edits $(SETS) $(ARGS)
 
 general: .venv/dev
-	$(BIN)/python -m benchmarks.general $(SETS)
+	$(BIN)/python -m models.recipes.general $(SETS)
 
 %/bin/pip:
 	$(PYTHON) -m venv $* || { rm -rf $*; echo "On Debian or Ubuntu: apt install python3-venv"; exit 1; }

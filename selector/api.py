@@ -2,27 +2,30 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from selector import explore, rules
-from selector.bundled import BUNDLED
 from selector.cache import ModelCache
-from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
+from selector.checks import read_glossary
+from selector.choice import Choice
+from selector.chooser import Chooser, Options
+from selector.engines import check_engines, split_names
 from selector.errors import DataError, UsageError
+from selector.languages import conflict, normalise
 from selector.log import Log, entries
+from selector.model import general
+from selector.model.folder import load_model
 from selector.model.manifest import NAME, Manifest, read_manifest
-from selector.model.model import Model, Verdict
-from selector.notices import UnknownsWatch, say_once
+from selector.notices import InputWatch, say_once
 from selector.request import Request, Unknowns, from_fields, from_row
 from selector.signals import Signals
 from selector.text.batch import MOST_ROWS
-from selector.text.marks import remove_marks
-from selector.text.row import Row, prepare
+from selector.text.row import prepare
 
 Location = str | os.PathLike[str]
 
-_GENERAL = str(BUNDLED / "general")
+_GENERAL = str(general.FOLDER)
 
 
 class Selector:
@@ -32,16 +35,15 @@ class Selector:
         self,
         folder: Path,
         manifest: Manifest,
-        strip_marks: bool = False,
+        engines: Sequence[str] = (),
         log: Path | None = None,
-        explore: float = 0.0,
-        explain: bool = False,
+        options: Options | None = None,
     ) -> None:
-        self.manifest = manifest
-        self.engines = tuple(manifest.engines)
-        self._model = Model(folder, manifest)
-        self._strip_marks, self._explore, self._explain = strip_marks, explore, explain
-        self._watch = UnknownsWatch(manifest)
+        self.manifest, self._folder = manifest, folder
+        self.engines = tuple(engines or manifest.engines)  # In the order of the caller's columns.
+        others = general.language_files(manifest.target_lang) if general.is_in(folder) else {}
+        self._chooser = Chooser(load_model(folder, manifest, others), options)
+        self._watch = InputWatch(manifest)
         self._log = Log(log) if log else None
 
     @classmethod
@@ -49,6 +51,12 @@ class Selector:
         cls,
         model: Location | None = None,
         *,
+        engines: Sequence[str] | None = None,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        prefer: str | None = None,
+        glossary: Location | None = None,
+        skip_checks: Sequence[str] = (),
         strip_marks: bool = False,
         log: Location | None = None,
         explore: float = 0.0,
@@ -56,16 +64,28 @@ class Selector:
     ) -> Self:
         """Load the folder `model`, else `SELECTOR_MODEL`, else the bundled general model.
 
+        `engines` names the candidates in the order that they will come. The general model takes any
+        engines and languages, and keeps the engine `prefer` unless another is clearly ahead.
+        `glossary` is a file of required terms, and `skip_checks` names checks to leave out.
         `strip_marks` removes unknown-word marks from the chosen text. `log` is a file to append
         each decision to. `explore` is how often to show another engine's output. `explain` fills
         in `Choice.explanation`.
         """
         if not 0 <= explore < 1:
             raise UsageError(f"explore is a rate from 0 to below 1, such as 0.05; got {explore}")
-        folder = Path(_find(model))
-        log_path = None if log is None else Path(log).absolute()
-        manifest = read_manifest(folder / NAME)
-        return cls(folder, manifest, strip_marks, log_path, explore, explain)
+        folder, columns = Path(_find(model)), _names(engines or ())
+        source_lang, target_lang = (normalise(t) if t else "" for t in (source_lang, target_lang))
+        if general.is_in(folder):
+            check_engines(columns := columns or general.DEFAULT_ENGINES)
+            manifest = general.manifest_for(columns, source_lang, target_lang, prefer)
+        else:
+            manifest = read_manifest(folder / NAME)
+            _check_agreement(manifest, columns, source_lang, target_lang, prefer)
+        terms = None if glossary is None else read_glossary(Path(glossary))
+        options = Options(strip_marks, explore, explain, terms, _names(skip_checks))
+        return cls(
+            folder, manifest, columns, None if log is None else Path(log).absolute(), options
+        )
 
     def choose(
         self,
@@ -115,49 +135,31 @@ class Selector:
     def answer(self, requests: Sequence[Request]) -> list[Choice]:
         """Choose for rows that are already checked, without logging. Every interface ends here."""
         say_once(self.manifest.notice)
+        columns, engines = self.engines, tuple(self.manifest.engines)
+        if columns != engines:
+            requests = [each.reordered([*map(columns.index, engines)]) for each in requests]
         rows = [prepare(*request) for request in requests]
         self._watch.see(rows)
-        screened = list(map(rules.screen, rows, (request.candidates for request in requests)))
-        open_rows = [at for at, (_, rule) in enumerate(screened) if rule is None]
-        verdicts = iter(
-            self._model.judge(
-                [rows[at] for at in open_rows], [screened[at][0] for at in open_rows], self._explain
-            )
-        )
+        choices = self._chooser(requests, rows)
+        if columns == engines:
+            return choices
         return [
-            self._choice(request, usable.index(True), 1.0, rule)
-            if rule
-            else self._follow(request, row, next(verdicts), usable)
-            for request, row, (usable, rule) in zip(requests, rows, screened, strict=True)
+            replace(
+                each, candidate_faults=[each.candidate_faults[engines.index(e)] for e in columns]
+            )
+            for each in choices
         ]
 
     def _logged(self, request: Request, choice: Choice) -> Choice:
         """Log a choice as it is handed over, so that one that was only read ahead never is."""
         if self._log:
-            self._log.append(entries(self.manifest, [(request, choice)]))
+            self._log.append(entries(self.manifest.identity, self.engines, [(request, choice)]))
         return choice
-
-    def _follow(
-        self, request: Request, row: Row, verdict: Verdict, usable: Sequence[bool]
-    ) -> Choice:
-        shown, propensity = verdict.engine, 1.0
-        if self._explore:
-            shown, propensity = explore.draw(row.source, shown, usable, self._explore)
-        reason, why = MODEL if self.manifest.stages else BEST_ENGINE, verdict.explanation
-        if shown != verdict.engine:
-            reason, why = EXPLORE, ()
-        return self._choice(request, shown, verdict.confidence[shown], reason, propensity, why)
-
-    def _choice(self, request: Request, engine: int, confidence: float, *rest: Any) -> Choice:
-        text = request.candidates[engine]
-        if self._strip_marks:
-            text, _ = remove_marks(text, request.source)
-        return Choice(text, self.engines[engine], round(confidence, 3), *rest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The manifest goes along, so that a copy is the same model even after a retraining.
-        options = self._strip_marks, self._log and self._log.path, self._explore, self._explain
-        return type(self), (self._model.folder, self.manifest, *options)
+        log = self._log and self._log.path
+        return type(self), (self._folder, self.manifest, self.engines, log, self._chooser.options)
 
 
 _loaded = ModelCache(Selector.load)
@@ -178,3 +180,26 @@ def choose(
 
 def _find(model: Location | None) -> str:
     return os.path.abspath(model or os.environ.get("SELECTOR_MODEL") or _GENERAL)  # noqa: PTH100
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    return split_names(given) if isinstance(given, str) else tuple(given)
+
+
+def _check_agreement(
+    trained: Manifest, engines: Sequence[str], source: str, target: str, prefer: str | None
+) -> None:
+    if engines and sorted(engines) != sorted(trained.engines):
+        raise UsageError(
+            f"this model is for the engines {', '.join(trained.engines)}; "
+            f"name those in the order of your columns, not {', '.join(engines)}"
+        )
+    if conflict(source, trained.source_lang) or conflict(target, trained.target_lang):
+        raise UsageError(
+            f"this model is for {trained.source_lang} to {trained.target_lang}; "
+            "leave out the languages, or use another model"
+        )
+    if prefer is not None:
+        raise UsageError(
+            "prefer is for the general model; a trained one has learned what to prefer"
+        )

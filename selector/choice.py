@@ -1,6 +1,7 @@
 """The answer for one row."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 MODEL, BEST_ENGINE, EXPLORE = "model", "rule:best-engine", "explore"
 
@@ -14,7 +15,11 @@ class Choice:
     confidence: float  # The probability that no other candidate is better.
     reason: str  # "model", "explore", or "rule:" and the rule's name.
     propensity: float = 1.0  # The chance that this candidate had of being shown.
-    explanation: tuple[tuple[str, float], ...] = ()  # Features and their part in the lead.
+    explanation: tuple[tuple[str, float], ...] = ()  # Features and their part in the margin.
+    faults: tuple[str, ...] = ()  # The checks that the text fails, gravest first.
+    quality: float | None = None  # The score that the text can expect, if the model can tell.
+    # The faults of every candidate, in the order of `Selector.engines`.
+    candidate_faults: Sequence[tuple[str, ...]] = field(default=(), repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text

@@ -51,6 +51,12 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="rows, or one file per column (default: stdin)")
     add("--model", metavar="DIR", help="default: SELECTOR_MODEL, else the bundled general model")
+    add("--engines", metavar="A,B", help="the columns' engines (default: the model's, or rbmt,smt)")
+    add("--source-lang", metavar="LANG", help="a code such as sv; lets the checks know more")
+    add("--target-lang", metavar="LANG")
+    add("--prefer", metavar="ENGINE", help="general model: keep it unless another is clearly ahead")
+    add("--glossary", metavar="FILE", help="source terms and their required translations")
+    add("--skip-checks", default="", metavar="NAME,…", help="checks that do not suit your text")
     add("--input", choices=["tsv", "jsonl"], default="tsv")
     add("--header", action="store_true", help="the TSV's first line names its columns")
     add("--output", choices=["text", "tsv", "jsonl"], default="text")

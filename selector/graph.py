@@ -1,17 +1,12 @@
 """One ONNX graph, run on one core and without telemetry."""
 
-import os
 from pathlib import Path
 from typing import Any
 
+import onnxruntime
 from numpy.typing import NDArray
 
 from selector.errors import ModelError
-
-# onnxruntime sends its first event while it is imported, before any API switch can stop it.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
-import onnxruntime
 
 
 class Graph:
@@ -38,3 +33,7 @@ class Graph:
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """Run the graph on named inputs and return all its outputs, in order."""
         return self._session.run(self._outputs, inputs)
+
+    def apply(self, x: NDArray[Any]) -> NDArray[Any]:
+        """Run a graph that has one input, `x`, and one output."""
+        return self(x=x)[0]

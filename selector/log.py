@@ -3,14 +3,13 @@
 import errno
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from selector.choice import Choice
 from selector.errors import DataError
-from selector.model.manifest import Manifest
 from selector.notices import say_once
 from selector.request import Request
 
@@ -25,29 +24,29 @@ def _plain(value: Any) -> object:
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)
 
 
-def entries(manifest: Manifest, decisions: Iterable[tuple[Request, Choice]]) -> bytes:
+def entries(
+    model: str, engines: Sequence[str], decisions: Iterable[tuple[Request, Choice]]
+) -> bytes:
     """A line for each decision."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
+
+    def named(by_engine: Sequence[Any] | None) -> Iterable[tuple[str, Any]]:
+        return zip(engines, by_engine or (), strict=False)
+
     records = (
         {
             "format": FORMAT,
             "time": now,
-            "model": manifest.identity,
+            "model": model,
             **({} if request.id is None else {"id": request.id}),
             "source": request.source,
-            "candidates": dict(zip(manifest.engines, request.candidates, strict=True)),
-            "unknowns": {
-                engine: words
-                for engine, words in zip(manifest.engines, request.unknowns or (), strict=False)
-                if words is not None
-            },
-            "signals": {
-                engine: own
-                for engine, own in zip(manifest.engines, request.signals or (), strict=False)
-                if own
-            },
+            "candidates": dict(named(request.candidates)),
+            "unknowns": {e: own for e, own in named(request.unknowns) if own is not None},
+            "signals": {engine: own for engine, own in named(request.signals) if own},
+            "faults": {engine: own for engine, own in named(choice.candidate_faults) if own},
             "shown": choice.engine,
             "confidence": choice.confidence,
+            "quality": choice.quality,
             "propensity": choice.propensity,
             "reason": choice.reason,
         }

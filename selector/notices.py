@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from selector.model.manifest import Manifest
 from selector.text.row import Row
 
-_PATIENCE = {"lists": 1, "marks": 200}  # Rows without evidence. Many rows have no word to mark.
+_PATIENCE = {"lists": 1, "marks": 200}  # Rows without any. Many rows have no word to mark.
 _FIX = {
     "lists": "pass them with --unknowns {engine}=FILE, a {engine}_unknowns field or unknowns=",
     "marks": "turn the engine's marks on, and remove them afterwards with --strip-marks",
@@ -23,14 +23,22 @@ def say_once(message: str) -> None:
         logger.warning(message)
 
 
-class UnknownsWatch:
-    """Says so when an engine gives none of the unknown words that it gave in training."""
+class InputWatch:
+    """Says so when rows lack the unknown words or the signals that they had in training."""
 
     def __init__(self, manifest: Manifest) -> None:
         self._engines, self._awaited = manifest.engines, dict(manifest.unknowns)
         self._rows_without: Counter[str] = Counter()
+        self._signals = [(each.name, engine) for each in manifest.signals for engine in each.mean]
 
     def see(self, rows: Sequence[Row]) -> None:
+        for name, engine in self._signals:
+            at = self._engines.index(engine)
+            if not all(row.signals and name in row.signals[at] for row in rows):
+                say_once(
+                    f"this model was trained with the signal {engine}_signal_{name}, which some "
+                    "rows lack; they are chosen without it"
+                )
         for engine, kind in list(self._awaited.items()):
             at = self._engines.index(engine)
             self._rows_without[engine] += len(rows)

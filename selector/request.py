@@ -18,6 +18,14 @@ class Request(NamedTuple):
     signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
     id: object = None  # The caller's own name for the row.
 
+    def reordered(self, order: Sequence[int]) -> "Request":
+        """With the engines at the places `order`."""
+        return self._replace(
+            candidates=[self.candidates[at] for at in order],
+            unknowns=self.unknowns and [self.unknowns[at] for at in order],
+            signals=self.signals and [self.signals[at] for at in order],
+        )
+
 
 def from_row(row: Sequence[str] | Mapping[str, Any], engines: Sequence[str]) -> Request:
     """From the source and then each candidate, or from a mapping that names them."""

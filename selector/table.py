@@ -1,12 +1,13 @@
 """A read-only map from hashes to rows of numbers, held in plain arrays."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from selector.arrays import Hashes, Ints
+from selector.arrays import Arrays, Hashes, Ints
 
 _LAST = np.uint32(0xFFFFFFFF)
 
@@ -18,6 +19,10 @@ class Table:
     keys: Hashes  # [entries + 1]: closed by the largest hash, which stops every scan.
     values: NDArray[Any]  # [1 + entries + 1, columns]: zeros first, for an absent key, and last.
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
+
+    @classmethod
+    def load(cls, artifact: Path | bytes | Arrays) -> Self:
+        return cls.of(*read_arrays(artifact, "keys", "values"))
 
     @classmethod
     def of(cls, keys: Hashes, values: NDArray[Any]) -> Self:
@@ -42,3 +47,11 @@ class Table:
         at[further] = self.keys.searchsorted(wanted[further])
         row = (at + 1) * (self.keys.take(at) == wanted)
         return self.values.take(row, axis=0).reshape(*hashes.shape, self.values.shape[1])
+
+
+def read_arrays(artifact: Path | bytes | Arrays, *names: str) -> list[NDArray[Any]]:
+    """The named arrays of an `.npz` file, which training may not have written yet."""
+    if isinstance(artifact, Path | bytes):
+        with np.load(artifact, allow_pickle=False) as arrays:
+            return [arrays[name] for name in names]
+    return [artifact[name] for name in names]

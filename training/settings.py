@@ -5,46 +5,50 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
+from selector.engines import check_engines
 from selector.errors import UsageError
 from selector.features import FAMILIES
+from selector.languages import agree
+from selector.model.general import DEFAULT_ENGINES
 from selector.model.manifest import Manifest
 from training.readers import Wanted
-from training.targets.labels import Schedule
 
-PAPER = ("surface", "unknowns", "pos", "dependencies")
 SYNTAX = ("pos", "dependencies")
+PAPER = ("surface", "unknowns", *SYNTAX)
 PRETRAINED = ("fluency", "adequacy")
-_FAST = (*PAPER, "consensus", "language", "record", "lexicon", "matches", "frequency", "background")
-PRESETS = {"paper": PAPER, "fast": _FAST, "best": (*_FAST, *PRETRAINED)}
+PRESETS = {
+    "paper": PAPER,
+    "fast": tuple(name for name in FAMILIES if name not in PRETRAINED),
+    "best": tuple(FAMILIES),
+}
 
-_MOST_ENGINES = 16
-_COLUMNS = {"source", "reference", "target", "post_edit", "edited_from", "propensity", "document"}
-_ARGUMENTS = {"model", "unknowns"}  # Of `choose`, where engines are keywords too.
+
+@dataclass(frozen=True)
+class Schedule:
+    """Of the annealing. Temperatures follow the size of a typical move, so any data suits it."""
+
+    start: str = "random"  # Or "ngram", or an engine's name.
+    move_size: int = 1  # Sentences per move.
+    cooling: float = 0.8  # The temperature's factor after each sweep over the rows.
+    sweeps: int = 40  # Stop after so many,
+    patience: int = 3  # or after so many in a row that changed no score.
 
 
 @dataclass(frozen=True)
 class Settings:
-    engines: tuple[str, ...] = ("rbmt", "smt")
+    engines: tuple[str, ...] = DEFAULT_ENGINES
     source_lang: str = ""
     target_lang: str = ""
     preset: str = "fast"
     labels: str = "anneal"
-    metric: str = "bleu"
+    metric: str = ""  # Unless one is named, the data decides between scores and BLEU.
     features: tuple[str, ...] = ()  # Instead of the preset's families, and all kept.
     syntax: tuple[str, ...] = ()  # Annotators' folders, besides the bundled ones.
     fluency_model: str = ""
     adequacy_model: str = ""
-    # How far BLEU's brevity penalty counts at least, from 0 to 1. At 0 a selector would be rewarded
-    # for dropping words wherever the engines are wordier than the references.
-    least_brevity: float = 0.3
     seed: int = 0
     trial: bool = False  # Not inherited: any later training replaces such a model.
     schedule: Schedule = field(default_factory=Schedule)
-
-    @property
-    def plain(self) -> bool:
-        """The paper's classifier: not weighted, not tuned, and with no falling back."""
-        return self.preset == "paper"
 
     @property
     def wanted(self) -> Wanted:
@@ -74,17 +78,14 @@ class Settings:
         return new
 
     def is_same_task(self, manifest: Manifest) -> bool:
-        ours = list(self.engines), self.source_lang, self.target_lang
-        return ours == (manifest.engines, manifest.source_lang, manifest.target_lang)
+        return (
+            list(self.engines) == manifest.engines
+            and agree(self.source_lang, manifest.source_lang)
+            and agree(self.target_lang, manifest.target_lang)
+        )
 
     def _check(self) -> None:
-        names = {engine.lower() for engine in self.engines}
-        if not 2 <= len(self.engines) == len(names) <= _MOST_ENGINES:
-            raise UsageError(f"--engines takes 2 to {_MOST_ENGINES} different names, such as a,b")
-        if not "".join(self.engines).isprintable():
-            raise UsageError(f"--engines takes printable names, not {self.engines}")
-        if taken := names & (_COLUMNS | _ARGUMENTS):
-            raise UsageError(f"an engine cannot be called {min(taken)!r}; rename its column")
+        check_engines(self.engines)
         if unknown := set(self.features) - FAMILIES.keys():
             raise UsageError(f"no family {min(unknown)!r}; --features takes {', '.join(FAMILIES)}")
         if self.schedule.start not in (starts := ("random", "ngram", *self.engines)):

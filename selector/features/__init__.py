@@ -1,6 +1,7 @@
-"""Feature families. Training and serving both compute them here, from a batch and some assets."""
+"""Feature families. Training and serving both compute them here."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import Any
 
 from selector.features import (
     background,
@@ -15,21 +16,28 @@ from selector.features import (
     surface,
     unknowns,
 )
-from selector.features.columns import Assets, Columns
-from selector.text.batch import Batch
+from selector.features.family import Artifacts
 
-FAMILIES: dict[str, Callable[[Batch, Assets], Columns]] = {
-    "surface": surface.columns,
-    "unknowns": unknowns.columns,
-    "pos": grammar.pos,
-    "dependencies": grammar.dependencies,
-    "consensus": consensus.columns,
-    "language": language.columns,
-    "record": record.columns,
-    "lexicon": lexicon.columns,
-    "matches": matches.columns,
-    "frequency": frequency.columns,
-    "background": background.columns,
-    "fluency": pretrained.fluency,
-    "adequacy": pretrained.adequacy,
+FAMILIES = {
+    "surface": surface.FAMILY,
+    "unknowns": unknowns.FAMILY,
+    "pos": grammar.POS,
+    "dependencies": grammar.DEPENDENCIES,
+    "consensus": consensus.FAMILY,
+    "language": language.FAMILY,
+    "record": record.FAMILY,
+    "lexicon": lexicon.FAMILY,
+    "matches": matches.FAMILY,
+    "frequency": frequency.FAMILY,
+    "background": background.FAMILY,
+    "fluency": pretrained.FLUENCY,
+    "adequacy": pretrained.ADEQUACY,
 }
+
+
+def load_resources(families: Iterable[str], artifacts: Artifacts) -> dict[str, Any]:
+    """Each family's resource, by its name. Families with the same files share one."""
+    wanted = {name: FAMILIES[name] for name in families}
+    loaders = {family.files: family.load for family in wanted.values()}
+    loaded = {files: load(*map(artifacts.get, files)) for files, load in loaders.items()}
+    return {name: loaded[family.files] for name, family in wanted.items()}

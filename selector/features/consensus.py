@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
 from selector.text.batch import STEM, Batch
 from selector.text.tokens import ORDERS
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
+def columns(batch: Batch, _: None) -> Columns:
     shares, side = batch.shares[:, :, batch.first :], batch.side[batch.first :]
     votes = (shares[1:].sum(axis=0) - 1) / (batch.engines - 1)  # [ORDERS + 1, words]
     copies = np.log(batch.copies[:, batch.first :])
@@ -24,7 +24,11 @@ def columns(batch: Batch, assets: Assets) -> Columns:
         place={f"is_engine_{each}": side == each for each in sides},
         phrase={
             **{f"written_by_engine_{each}": shares[each, :ORDERS] for each in sides},
+            "votes": votes[:ORDERS],
             "in_source": shares[0, :ORDERS],
             "copies": copies[:ORDERS],
         },
     )
+
+
+FAMILY = Family("which engines wrote a phrase", columns)

@@ -1,26 +1,35 @@
 """The POS and dependency families: `syntax`'s features, for each side with an annotator."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from selector.arrays import Floats
 from selector.features import syntax
-from selector.features.columns import Assets, Columns, Named
+from selector.features.family import Columns, Family, Named
 from selector.syntax import Annotator, Parses
 from selector.text.batch import Batch
 
-SOURCE, TARGET = "source-annotator", "target-annotator"  # Names of assets.
+FILES = "source-annotator.onnx", "target-annotator.onnx"
+
+Annotators = list[Annotator | None]  # The source's and the target's.
+Parsed = tuple[Parses | None, list[Parses]]  # The sources, and each engine's candidates.
+_parsed = WeakKeyDictionary[Batch, Parsed]()  # Both families want the same parses.
 
 
-def pos(batch: Batch, assets: Assets) -> Columns:
-    return _describe(batch, assets, syntax.pos, syntax.POS_NAMES)
+def load(*paths: Path | None) -> Annotators:
+    return [Annotator(path) if path else None for path in paths]
 
 
-def dependencies(batch: Batch, assets: Assets) -> Columns:
-    columns = _describe(batch, assets, syntax.tree, syntax.TREE_NAMES)
-    source, candidates = _parse(batch, assets.get(SOURCE), assets.get(TARGET))
+def pos(batch: Batch, annotators: Annotators) -> Columns:
+    return _describe(batch, annotators, syntax.pos, syntax.POS_NAMES)
+
+
+def dependencies(batch: Batch, annotators: Annotators) -> Columns:
+    columns = _describe(batch, annotators, syntax.tree, syntax.TREE_NAMES)
+    source, candidates = _parse(batch, annotators)
     if source is not None and candidates:
         contrasts = [syntax.contrast(source, each) for each in candidates]
         columns.candidate.update(_by_engine(syntax.CONTRAST_NAMES, contrasts))
@@ -28,9 +37,9 @@ def dependencies(batch: Batch, assets: Assets) -> Columns:
 
 
 def _describe(
-    batch: Batch, assets: Assets, measure: Callable[[Parses], Floats], names: Sequence[str]
+    batch: Batch, annotators: Annotators, measure: Callable[[Parses], Floats], names: Sequence[str]
 ) -> Columns:
-    source, candidates = _parse(batch, assets.get(SOURCE), assets.get(TARGET))
+    source, candidates = _parse(batch, annotators)
     return Columns(
         source={} if source is None else dict(zip(names, measure(source).T, strict=True)),
         candidate=_by_engine(names, list(map(measure, candidates))) if candidates else {},
@@ -42,12 +51,15 @@ def _by_engine(names: Sequence[str], values: list[Floats]) -> Named:
     return dict(zip(names, np.stack(values).T, strict=True))
 
 
-@lru_cache(maxsize=1)  # Both families want the same parses.
-def _parse(
-    batch: Batch, source: Annotator | None, target: Annotator | None
-) -> tuple[Parses | None, list[Parses]]:
-    sources, *candidates = zip(*batch.spelled, strict=True)
-    return (
-        source.annotate(sources) if source else None,
-        [target.annotate(each) for each in candidates] if target else [],
-    )
+def _parse(batch: Batch, annotators: Annotators) -> Parsed:
+    if batch not in _parsed:
+        (source, target), (sources, *candidates) = annotators, zip(*batch.spelled, strict=True)
+        _parsed[batch] = (
+            source.annotate(sources) if source else None,
+            [target.annotate(each) for each in candidates] if target else [],
+        )
+    return _parsed[batch]
+
+
+POS = Family("parts of speech", pos, FILES, load, "annotators")
+DEPENDENCIES = Family("dependency trees", dependencies, FILES, load, "annotators")

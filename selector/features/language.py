@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
+from selector.table import Table
 from selector.text.batch import Batch
 from selector.text.tokens import ORDERS
 
@@ -12,8 +13,8 @@ COUNT, DISCOUNTED, KEPT = range(3)
 _UNSEEN = 1e-6
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
-    found = assets["language"][batch.tokens.grams[:, batch.first - 1 :]]  # [ORDERS, 1 + words, 3]
+def columns(batch: Batch, table: Table) -> Columns:
+    found = table[batch.tokens.grams[:, batch.first - 1 :]]  # [ORDERS, 1 + words, 3]
     probability = found[:, 1:, DISCOUNTED].copy()  # [ORDERS, words]
     passed_down = 1 - found[:-1, :-1, KEPT]
     probability[0] += _UNSEEN
@@ -28,3 +29,8 @@ def columns(batch: Batch, assets: Assets) -> Columns:
         },
         phrase={"reference_count": found[:, 1:, COUNT]},
     )
+
+
+FAMILY = Family(
+    "a language model of your translations", columns, ("language.npz",), Table.load, "language"
+)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from selector.arrays import Floats, Hashes, Ints
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
+from selector.table import Table
 from selector.text.batch import Batch
 from selector.text.tokens import Tokens, pair_hash
 
@@ -35,9 +36,9 @@ def links(tokens: Tokens, words: slice, source: Ints) -> tuple[Hashes, Hashes, F
     return stems, pair_hash(stems, tokens.stems[words]), prior
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
+def columns(batch: Batch, table: Table) -> Columns:
     _, pairs, prior = links(batch.tokens, slice(batch.first, None), batch.row[batch.first :])
-    found = assets["lexicon"][pairs]  # [BAND, words, 3]
+    found = table[pairs]  # [BAND, words, 3]
     best = np.sqrt(found.max(axis=0)).T
     return Columns(
         word={
@@ -47,3 +48,8 @@ def columns(batch: Batch, assets: Assets) -> Columns:
             "usual_translation": best[RELATIVE],
         }
     )
+
+
+FAMILY = Family(
+    "word translations learned from your data", columns, ("lexicon.npz",), Table.load, "lexicon"
+)

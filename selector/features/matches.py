@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from selector.arrays import Floats, Hashes, Ints
-from selector.features.columns import Assets, Columns
-from selector.table import Table
+from selector.features.family import Artifact, Columns, Family
+from selector.table import Table, read_arrays
 from selector.text.batch import Batch
 from selector.text.tokens import ORDERS, Tokens, ngrams
 
@@ -26,7 +26,8 @@ class Memory:
     bounds: Ints  # [entries + 1]: where each starts.
 
     @classmethod
-    def of(cls, signatures: Hashes, forms: Hashes, bounds: Ints) -> Self:
+    def load(cls, artifact: Artifact) -> Self:
+        signatures, forms, bounds = read_arrays(artifact, "signatures", "forms", "bounds")
         latest_first = signatures[::-1, :INDEXED].ravel()
         keys, at = np.unique(latest_first, return_index=True)
         entries = (len(signatures) - 1 - at // INDEXED).astype(np.int32)
@@ -59,8 +60,8 @@ def signatures(tokens: Tokens, segments: int) -> Hashes:
     return np.minimum.reduceat(bigrams * _SHUFFLES, starts, axis=1).T
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
-    memory, row = assets["matches"], batch.row[batch.first :]
+def columns(batch: Batch, memory: Memory) -> Columns:
+    row = batch.row[batch.first :]
     entries, similarity = memory.nearest(signatures(batch.tokens, len(batch.rows)))
     support = np.zeros((ORDERS, len(row)), np.float32)
     if len(words := entries.take(row).nonzero()[0]):
@@ -71,3 +72,8 @@ def columns(batch: Batch, assets: Assets) -> Columns:
         place={"match_similarity": similarity.take(row)},
         phrase={"in_match": support},
     )
+
+
+FAMILY = Family(
+    "near matches in your translation memory", columns, ("matches.npz",), Memory.load, "matches"
+)

@@ -1,20 +1,22 @@
 """Each word's fluency and adequacy, by pretrained models."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
 from selector.text.batch import Batch
 from selector.text.tokens import END
 
 
-def fluency(batch: Batch, assets: Assets) -> Columns:
-    return _columns(batch, assets["fluency"])
+def _family(name: str, about: str) -> Family:
+    def load(graph: Path, tokenizer: Path) -> Any:
+        from selector.pretrained import Adequacy, Fluency  # Only the `best` preset needs these.
 
+        return (Fluency if name == "fluency" else Adequacy)(graph, tokenizer)
 
-def adequacy(batch: Batch, assets: Assets) -> Columns:
-    return _columns(batch, assets["adequacy"])
+    return Family(about, _columns, (f"{name}.onnx", f"{name}-tokenizer.json"), load, "pretrained")
 
 
 def _columns(batch: Batch, scorer: Any) -> Columns:
@@ -34,3 +36,7 @@ def _columns(batch: Batch, scorer: Any) -> Columns:
         place={f"{name}_against_rivals": of_word[i] for i, name in enumerate(scorer.names)},
         candidate=dict(zip(scorer.names, means, strict=True)),
     )
+
+
+FLUENCY = _family("fluency", "a pretrained language model")
+ADEQUACY = _family("adequacy", "a pretrained encoder’s match to the source")

@@ -3,13 +3,14 @@
 import numpy as np
 
 from selector.arrays import Hashes
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
+from selector.table import Table
 from selector.text.batch import Batch
 from selector.text.tokens import pair_hash
 
-# The table's columns: log(1 + times written), and the share of those that a reference agreed with,
-# less the usual share; then that share for the times when another engine wrote something else.
-WRITTEN, AGREED, AGREED_IN_DISPUTE = range(3)
+# The table's columns: log(1 + times written); the share of those times that the translation had the
+# phrase too, less the usual share; and the same for the times when it was contested.
+WRITTEN, AGREED, AGREED_IF_CONTESTED = range(3)
 
 
 def keys(batch: Batch) -> Hashes:
@@ -18,20 +19,25 @@ def keys(batch: Batch) -> Hashes:
     return np.array([pair_hash(batch.side[batch.first :].astype(np.uint32), grams), grams])
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
-    own, anyone = assets["record"][keys(batch)].transpose(0, 3, 1, 2)  # Each [3, ORDERS, words]
+def columns(batch: Batch, table: Table) -> Columns:
+    own, anyone = table[keys(batch)].transpose(0, 3, 1, 2)  # Each [3, ORDERS, words]
     return Columns(
         word={
             "word_record": anyone[AGREED, 0],
-            "word_record_in_dispute": anyone[AGREED_IN_DISPUTE, 0],
-            "bigram_record_in_dispute": anyone[AGREED_IN_DISPUTE, 1],
+            "word_record_in_dispute": anyone[AGREED_IF_CONTESTED, 0],
+            "bigram_record_in_dispute": anyone[AGREED_IF_CONTESTED, 1],
         },
         phrase={
             "own_times_written": own[WRITTEN],
             "own_record": own[AGREED],
-            "own_record_in_dispute": own[AGREED_IN_DISPUTE],
+            "own_record_in_dispute": own[AGREED_IF_CONTESTED],
             "times_written": anyone[WRITTEN],
             "record": anyone[AGREED],
-            "record_in_dispute": anyone[AGREED_IN_DISPUTE],
+            "record_in_dispute": anyone[AGREED_IF_CONTESTED],
         },
     )
+
+
+FAMILY = Family(
+    "how often an engine’s phrase was right before", columns, ("record.npz",), Table.load, "record"
+)

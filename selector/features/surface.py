@@ -1,23 +1,13 @@
-"""Lengths, agreement, repetition, and whether numbers, placeholders and brackets survive."""
-
-import re
-from collections import Counter
+"""Lengths, agreement, repetition, and whether numbers and brackets survive."""
 
 import numpy as np
 
-from selector.arrays import Floats
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
 from selector.text.batch import STEM, Batch
 from selector.text.tokens import BRACKET, CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
 
-# Tags, format fields and printf directives.
-_PLACEHOLDER = re.compile(
-    r"</?[A-Za-z][^<>]{0,200}>|\{[^{}\s]{0,50}\}|(?<!\d)%(?:\d+\$|\(\w+\))?[\d.]{0,5}[sdif@](?!\w)"
-)
-_TOKENISED = re.compile(r"< ?/? ?[A-Za-z][^<>]{0,300}>|\{[^{}]{0,60}\}|%[ \d.$]{0,10}[sdif@](?!\w)")
 
-
-def columns(batch: Batch, assets: Assets) -> Columns:
+def columns(batch: Batch, _: None) -> Columns:
     tokens, first, rows = batch.tokens, batch.first, len(batch.rows)
     traits = tokens.traits[:, first:]
     source_traits = batch.sum_sources(tokens.traits[:, :first])  # [TRAITS, rows]
@@ -62,7 +52,6 @@ def columns(batch: Batch, assets: Assets) -> Columns:
             "repetition": repeated / size,
             "lost_numbers": lost_numbers,
             "added_numbers": added_numbers,
-            "lost_placeholders": _lost_placeholders(batch),
             "changed_brackets": np.abs(own_traits[BRACKET] - source_traits[BRACKET][:, None]),
         },
         source={
@@ -72,17 +61,4 @@ def columns(batch: Batch, assets: Assets) -> Columns:
     )
 
 
-def _lost_placeholders(batch: Batch) -> Floats:
-    """[rows, engines]. Spaces do not count, since a tokeniser puts them inside placeholders."""
-    lost = np.zeros((len(batch.rows), batch.engines), np.float32)
-    for index, row in enumerate(batch.rows):
-        if ("<" in row.source or "{" in row.source or "%" in row.source) and (
-            wanted := _placeholders(row.source)
-        ):
-            lost[index] = [(wanted - _placeholders(text)).total() for text in row.candidates]
-    return lost
-
-
-def _placeholders(text: str) -> Counter[str]:
-    closed_up = _TOKENISED.sub(lambda match: match[0].replace(" ", ""), text)
-    return Counter(_PLACEHOLDER.findall(closed_up))
+FAMILY = Family("lengths, capitals, numbers and punctuation", columns)

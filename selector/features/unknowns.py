@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from selector.features.columns import Assets, Columns
+from selector.features.family import Columns, Family
 from selector.text.batch import Batch
 from selector.text.tokens import CAPITAL, LETTERS, NUMBER, PUNCTUATION, form_hash
 
@@ -10,8 +10,8 @@ _SHORTEST_COPY = 4  # Letters. Shorter words are often the same in both language
 _LONGEST_NAME = 10  # A longer word with a capital is more often a compound than a name.
 
 
-def columns(batch: Batch, assets: Assets) -> Columns:
-    """The engine's own evidence counts where it gave any; elsewhere, ordinary words it copied."""
+def columns(batch: Batch, _: None) -> Columns:
+    """An engine's own list or marks count where it gave any; elsewhere, the words it copied."""
     tokens, first = batch.tokens, batch.first
     traits = tokens.traits
     fewest_letters = _SHORTEST_COPY + traits[CAPITAL, first:] * (_LONGEST_NAME + 1 - _SHORTEST_COPY)
@@ -40,3 +40,6 @@ def columns(batch: Batch, assets: Assets) -> Columns:
         },
         source={"unknown_share": count.max(axis=1) / source_size},
     )
+
+
+FAMILY = Family("words left untranslated", columns)

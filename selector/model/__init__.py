@@ -1,1 +1,1 @@
-"""What a model is made of, and how it is read from its folder."""
+"""A model: features → n-gram confidence → SVM → confidence, and the folder that holds it."""

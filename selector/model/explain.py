@@ -1,53 +1,60 @@
-"""Why a candidate won: how much of its lead would go if a feature did not tell the two apart."""
+"""Why a candidate won: how much of its margin would go if a feature did not tell the two apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from selector.arrays import Floats
-from selector.features.columns import Columns
-from selector.model import ngrams, ranking
-from selector.model.stage import Stage
-from selector.text.batch import Batch
-
-Explanation = tuple[tuple[str, float], ...]
+from selector.arrays import Bools, Floats
+from selector.features.family import Columns
+from selector.model import ngrams
+from selector.model.model import Model
+from selector.model.sentences import EXPECTED_UTILITY
+from selector.text.batch import Batch, tokenize
+from selector.text.row import Row
 
 _MOST = 5
-_LEAST = 0.005  # In typical leads.
+_LEAST = 0.005  # In typical margins.
 
 
-def explain(stage: Stage, batch: Batch, own: int, rival: int) -> Explanation:
-    """For a batch of one row, the features that weighed most, largest first."""
-    by_family = stage.by_family(batch)
-    (values,) = ranking.features(stage.combine(batch, by_family))  # [engines, features]
-    names, variants = zip(*_variants(stage, batch, by_family, values, own, rival), strict=True)
-    score = stage.score(np.array([values, *variants]))
-    lead = score[:, own] - score[:, rival]
-    weights = (lead[0] - lead[1:]).round(3).tolist()
-    largest = sorted(zip(names, weights, strict=True), key=lambda each: -abs(each[1]))[:_MOST]
-    return tuple(each for each in largest if abs(each[1]) >= _LEAST)
+def explain(model: Model, row: Row, usable: Bools) -> tuple[tuple[str, float], ...]:
+    """The features that weighed most, largest first."""
+    weights = weigh_features(model, row, usable).items()
+    largest = sorted(weights, key=lambda each: -abs(each[1]))[:_MOST]
+    return tuple((name, round(weight, 3)) for name, weight in largest if abs(weight) >= _LEAST)
 
 
-def _variants(
-    stage: Stage, batch: Batch, by_family: dict[str, Columns], values: Floats, own: int, rival: int
+def weigh_features(model: Model, row: Row, usable: Bools) -> dict[str, float]:
+    """Each feature's part in the margin of the best `usable` candidate over the runner-up."""
+    assert model.ranker
+    names, batch = model.ranker.spec.features, tokenize([row], model.tokenizers)
+    by_family = model.columns(batch)
+    values = model.features(batch, by_family).take(model.for_ranker, axis=2)  # [1, engines, names]
+    score = np.where(usable, model.ranker.scores(values)[0], -np.inf)
+    winner, runner_up = np.argsort(-score, kind="stable")[:2]
+
+    levelled = {name: values[0].copy() for name in names}
+    for at, name in enumerate(names):
+        levelled[name][winner, at] = values[0, runner_up, at]
+    for family, utility in _utility_without_each_family(model, batch, by_family):
+        levelled[f"{EXPECTED_UTILITY}.{family}"] = variant = values[0].copy()
+        variant[:, names.index(EXPECTED_UTILITY)] = utility
+    scores = model.ranker.scores(np.array(list(levelled.values())))
+    lost = (score[winner] - score[runner_up]) - (scores[:, winner] - scores[:, runner_up])
+    return dict(zip(levelled, lost.tolist(), strict=True))
+
+
+def _utility_without_each_family(
+    model: Model, batch: Batch, by_family: Mapping[str, Columns]
 ) -> Iterator[tuple[str, Floats]]:
-    for at, name in enumerate(stage.spec.features):
-        levelled = values.copy()
-        levelled[own, at] = values[rival, at]
-        yield name, levelled
-
-    # The expected gain usually outweighs the rest, so the families behind it are levelled too.
-    disputes = ngrams.find_disputes(batch)
-    if not (stage.spec.evidence_features and len(disputes.word)):
+    """The expected utility outweighs the other features, so it is broken down by family too."""
+    network, contested = model.network, ngrams.find_contested(batch)
+    if not (network and len(contested.word)):
         return
-    inputs = np.concatenate([*ngrams.inputs(Columns.merge([*by_family.values()]), disputes)])
-    same_order = [disputes.order == order for order in np.unique(disputes.order)]
+    inputs = np.concatenate([*network.inputs(Columns.merge(by_family.values()), contested)])
+    same_order = [contested.order == order for order in np.unique(contested.order)]
     for family, columns in by_family.items():
-        mine = np.isin(stage.spec.evidence_features, ngrams.column_names(columns))
-        blurred = inputs.copy()
-        for rows in same_order:
-            blurred[np.ix_(rows, mine)] = inputs[np.ix_(rows, mine)].mean(axis=0)
-        levelled = values.copy()
-        (gain,) = stage.expected_gain(batch, disputes, [blurred])
-        levelled[:, stage.spec.features.index(ranking.EXPECTED_GAIN)] = gain
-        yield f"{ranking.EXPECTED_GAIN}.{family}", levelled
+        if (own := np.isin(network.spec.inputs, ngrams.column_names(columns))).any():
+            levelled = inputs.copy()
+            for rows in same_order:
+                levelled[np.ix_(rows, own)] = inputs[np.ix_(rows, own)].mean(axis=0)
+            yield family, network.utility(batch, contested, [levelled])[0]

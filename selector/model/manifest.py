@@ -1,30 +1,46 @@
 """`manifest.json`: what a model is, and which files hold it."""
 
-import dataclasses
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin
 
 from selector.errors import ModelError
+from selector.model.migration import migrate
 
-FORMAT = 1
+FORMAT = 2
 NAME = "manifest.json"
 
 
 @dataclass(frozen=True)
-class StageSpec:
-    """One pass over a row. A model with costly features tries a cheap stage first."""
+class NetworkSpec:
+    inputs: list[str]
+    linear_weights: list[float]  # What a matching n-gram of each order adds, then what a word does.
 
-    families: list[str]
+
+@dataclass(frozen=True)
+class RankerSpec:
     features: list[str]  # The SVM's inputs.
-    evidence_features: list[str]  # The evidence network's inputs; none if there is no network.
-    worth: list[float]  # What a matching n-gram of each order gains, and then what a word costs.
-    scale: float  # The typical lead, in the SVM's units.
-    offsets: list[float]  # Added to each engine's score, in typical leads.
-    settles: float = 0.0  # The lead at which no later stage is asked.
+    scale: float  # The typical margin between the best two candidates, in the SVM's units.
+    engine_bias: list[float]  # Added to each engine's score, in typical margins.
+    penalties: dict[str, float]  # What one unit of a feature costs, in typical margins.
+
+
+@dataclass(frozen=True)
+class QualitySpec:
+    features: list[str]
+    meaning: str
+    lowest: float
+    highest: float
+
+
+@dataclass(frozen=True)
+class SignalSpec:
+    name: str
+    mean: dict[str, float]  # For each engine that has this signal, as is the next.
+    deviation: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -32,15 +48,20 @@ class Manifest:
     engines: list[str]
     source_lang: str
     target_lang: str
-    stages: list[StageSpec]  # Empty when choosing did not pay, and `ranking` decides.
     ranking: list[str]  # The engines, best first.
     win_rates: list[float]  # For each engine, the share of rows where no other was better.
-    unknowns: dict[str, str]  # The engines that gave "lists" or "marks" of unknown words.
-    settings: dict[str, Any]  # What a retraining starts from.
-    fingerprint: str  # Of the data and settings.
-    data: dict[str, int]
-    measured: dict[str, Any] | None  # None if the data allowed no unbiased measurement.
-    files: dict[str, str]  # From a part's name to its file, which is named after its content.
+    families: list[str] = field(default_factory=list)
+    signals: list[SignalSpec] = field(default_factory=list)
+    network: NetworkSpec | None = None
+    ranker: RankerSpec | None = None  # None when choosing did not pay, and `ranking` decides.
+    quality: QualitySpec | None = None
+    # The engines that gave "lists" or "marks" of unknown words.
+    unknowns: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)  # What a retraining starts from.
+    fingerprint: str = ""  # Of the data and settings.
+    data: dict[str, int] = field(default_factory=dict)
+    measured: dict[str, Any] | None = None  # None if the data allowed no unbiased measurement.
+    files: dict[str, str] = field(default_factory=dict)  # Each artifact's, named after its content.
     notice: str = ""  # Said once, when the model is first used.
     withdrawn: bool = False  # Rolled back, so that the same data must not publish it again.
     format: int = FORMAT
@@ -63,8 +84,7 @@ def read_manifest(path: Path) -> Manifest:
                 f"{path} has format {fields['format']}, and this version reads up to {FORMAT}; "
                 "upgrade mt-selector"
             )
-        stages = [StageSpec(**each) for each in fields["stages"]]
-        return _checked(Manifest(**{**fields, "stages": stages}))
+        return _checked(_parse(migrate(fields), Manifest, "the manifest"))
     except OSError as error:
         raise ModelError(
             f"cannot read {path} ({error.strerror}); name the folder of a model, "
@@ -83,13 +103,9 @@ def check_inside(path: Path, folder: Path) -> None:
 
 
 def _checked(manifest: Manifest) -> Manifest:
-    records: list[StageSpec | Manifest] = [*manifest.stages, manifest]
-    for record in records:
-        for field in dataclasses.fields(record):
-            if not _is(getattr(record, field.name), field.type):
-                raise ValueError(f"{field.name!r} is of the wrong type")
     engines = manifest.engines
-    sizes = {len(engines), len(manifest.win_rates), *(len(s.offsets) for s in manifest.stages)}
+    biases = manifest.ranker.engine_bias if manifest.ranker else engines
+    sizes = {len(engines), len(manifest.win_rates), len(biases)}
     if (
         len(engines) < 2
         or not all(engine.isprintable() for engine in engines)
@@ -97,24 +113,30 @@ def _checked(manifest: Manifest) -> Manifest:
         or sorted(manifest.ranking) != sorted(engines)
     ):
         raise ValueError("its lists of engines do not agree")
+    if (manifest.ranker or manifest.quality) and not manifest.families:
+        raise ValueError("it has no feature families")
     for engine, kind in manifest.unknowns.items():
         if engine not in engines or kind not in ("lists", "marks"):
             raise ValueError(f"'unknowns' has {kind!r} for {engine!r}")
     return manifest
 
 
-def _is(value: Any, kind: Any) -> bool:
-    """Whether a value from JSON fits an annotation."""
+def _parse(value: Any, kind: Any, name: str) -> Any:
+    """A value from JSON as the annotation `kind` has it. Raises ValueError if it does not fit."""
     outer, inner = get_origin(kind), get_args(kind)
     if outer is UnionType:
-        return any(_is(value, each) for each in inner)
-    if outer:
-        return isinstance(value, outer) and all(
-            _is(each, inner[-1]) for each in (value.values() if outer is dict else value)
-        )
-    if kind is float:
-        return isinstance(value, int | float) and math.isfinite(value)
-    return kind is Any or isinstance(value, kind)
+        return None if value is None else _parse(value, inner[0], name)
+    if outer is list and isinstance(value, list):
+        return [_parse(each, inner[0], name) for each in value]
+    if outer is dict and isinstance(value, dict):
+        return {key: _parse(each, inner[1], name) for key, each in value.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
+        kinds = kind.__annotations__
+        return kind(**{key: _parse(each, kinds[key], key) for key, each in value.items()})
+    number = type(value) in (int, float) and math.isfinite(value)
+    if kind is Any or (number if kind is float else type(value) is kind):
+        return value
+    raise ValueError(f"{name!r} is of the wrong type")
 
 
 def damaged(path: Path, why: str) -> ModelError:

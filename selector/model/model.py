@@ -1,94 +1,105 @@
-"""A loaded model: it ranks the usable candidates of each row."""
+"""A loaded model: it scores the candidates of each row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from selector.errors import ModelError, SelectorError
-from selector.model import artifacts, ngrams, ranking
-from selector.model.explain import Explanation, explain
-from selector.model.manifest import NAME, Manifest, damaged
-from selector.model.stage import Stage
-from selector.text.batch import spans, tokenize
+from selector.arrays import Bools, Floats, Ints
+from selector.features import FAMILIES, load_resources
+from selector.features.family import Artifacts, Columns
+from selector.graph import Graph
+from selector.model import ngrams, ranking, sentences, signals
+from selector.model.manifest import Manifest
+from selector.text.batch import Batch, tokenize
 from selector.text.row import Row
 from selector.text.tokens import Tokenizer
 
+# The graphs that are fitted to the families' features.
+GRAPHS = NETWORK, SVM, CALIBRATOR, QUALITY = (
+    "network.onnx",
+    "svm.onnx",
+    "confidence.onnx",
+    "quality.onnx",
+)
 
-class Verdict(NamedTuple):
-    engine: int
-    confidence: Sequence[float]  # For each engine.
-    explanation: Explanation = ()
+
+class Prediction(NamedTuple):
+    engine: Ints  # [rows]: the best usable candidate.
+    confidence: Floats  # [rows, engines]
+    quality: Floats | None  # [rows, engines]
 
 
 class Model:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
-        try:
-            assets = artifacts.load(artifacts.locate(folder, manifest.files))
-            self._tokenizers = Tokenizer(manifest.source_lang), Tokenizer(manifest.target_lang)
-            self._ranking = [manifest.engines.index(engine) for engine in manifest.ranking]
-            self._stages = [Stage(i, spec, assets) for i, spec in enumerate(manifest.stages)]
-            self._check()
-        except SelectorError:
-            raise
-        except OSError as error:
-            raise ModelError(
-                f"cannot read {error.filename or folder} ({error.strerror or error}); "
-                "check its permissions, or copy the model again"
-            ) from error
-        except Exception as error:  # A foreign folder can fail in any library's own way.
-            raise damaged(folder / NAME, f"{type(error).__name__}: {error}") from error
+    def __init__(
+        self, manifest: Manifest, artifacts: Artifacts, loaded: Mapping[str, Any] | None = None
+    ) -> None:
+        """`loaded` has the resources of any families that need not be loaded again."""
+        self.manifest, loaded = manifest, loaded or {}
+        fresh = load_resources(set(manifest.families) - loaded.keys(), artifacts)
+        self.resources = {name: {**loaded, **fresh}[name] for name in manifest.families}
+        self.tokenizers = Tokenizer(manifest.source_lang), Tokenizer(manifest.target_lang)
+        self._graphs = {
+            name: Graph(each).apply
+            for name in GRAPHS
+            if isinstance(each := artifacts.get(name), Path | bytes)
+        }
+        self.network = manifest.network and ngrams.Network(manifest.network, self._graphs[NETWORK])
+        self.ranker = manifest.ranker and ranking.Ranker(manifest.ranker, self._graphs[SVM])
+        self._places = np.array([manifest.ranking.index(engine) for engine in manifest.engines])
+        if manifest.families:
+            self._find_features()
 
-    def judge(
-        self, rows: Sequence[Row], usable: Sequence[Sequence[bool]], explained: bool = False
-    ) -> list[Verdict]:
-        """A verdict for each row. Each row has at least one usable candidate."""
-        if not self._stages:
-            best = (next(engine for engine in self._ranking if own[engine]) for own in usable)
-            return [Verdict(engine, self.manifest.win_rates) for engine in best]
-        return [
-            verdict
-            for span in spans(rows)
-            for verdict in self._cascade(self._stages, rows[span], usable[span], explained)
-        ]
+    def predict(self, batch: Batch, usable: Bools) -> Prediction:
+        """`usable` [rows, engines] is what the checks left: at least one candidate of each row."""
+        if self.manifest.families:
+            values = self.features(batch, self.columns(batch))
+        quality = None
+        if spec := self.manifest.quality:
+            x = values.take(self._for_quality, axis=2).reshape(usable.size, -1)
+            quality = self._graphs[QUALITY](x).reshape(usable.shape).clip(spec.lowest, spec.highest)
+        if not self.ranker:
+            confidence = np.broadcast_to(self.manifest.win_rates, usable.shape)
+            return Prediction(ranking.choose(-self._places, usable), confidence, quality)
+        values = values.take(self.for_ranker, axis=2)
+        margin = ranking.margins(self.ranker.scores(values), usable)
+        x = ranking.confidence_inputs(margin, values, self.ranker.spec.features)
+        confidence = self._graphs[CALIBRATOR](x.reshape(usable.size, -1)).reshape(usable.shape)
+        return Prediction(margin.argmax(axis=1), confidence, quality)
 
-    def _cascade(
-        self,
-        stages: Sequence[Stage],
-        rows: Sequence[Row],
-        usable: Sequence[Sequence[bool]],
-        explained: bool,
-    ) -> list[Verdict]:
-        stage, *later = stages
-        judged = stage.judge(tokenize(rows, self._tokenizers), np.array(usable))
-        best = judged.lead.argmax(axis=1).tolist()
-        verdicts = list(map(Verdict, best, judged.confidence.tolist()))
-        unsure = (
-            (judged.lead.max(axis=1) < stage.spec.settles).nonzero()[0].tolist() if later else []
+    def columns(self, batch: Batch) -> dict[str, Columns]:
+        """What each family says about the batch, and then the signals."""
+        found = {name: FAMILIES[name].columns(batch, own) for name, own in self.resources.items()}
+        manifest = self.manifest
+        return found | {"signals": signals.columns(batch.rows, manifest.engines, manifest.signals)}
+
+    def features(self, batch: Batch, by_family: Mapping[str, Columns]) -> Floats:
+        """[rows, engines, `sentences.names`], with the utility that the n-gram network expects."""
+        columns = Columns.merge(by_family.values())
+        values = sentences.features(batch, columns)
+        if self.network:
+            contested = ngrams.find_contested(batch)
+            inputs = self.network.inputs(columns, contested)
+            values[..., 0] = self.network.utility(batch, contested, inputs)
+        return values
+
+    def _find_features(self) -> None:
+        """Run one row, to find the features by name, and so that a misfit fails now and not in use.
+
+        Raises ValueError if the model wants a feature that this version does not compute.
+        """
+        manifest, engines = self.manifest, len(self.manifest.engines)
+        probe = Row("a", tuple(map(str, range(engines))), (None,) * engines)
+        batch = tokenize([probe], self.tokenizers)
+        columns = Columns.merge(self.columns(batch).values())
+        names = sentences.names(columns, manifest.engines)
+        self.for_ranker, self._for_quality = (
+            np.array([names.index(name) for name in spec.features] if spec else [], int)
+            for spec in (manifest.ranker, manifest.quality)
         )
-        for at in sorted({*range(len(rows))} - {*unsure}) if explained else ():
-            winner, runner_up = np.argsort(-judged.lead[at], kind="stable")[:2]
-            why = explain(stage, tokenize([rows[at]], self._tokenizers), winner, runner_up)
-            verdicts[at] = verdicts[at]._replace(explanation=why)
-        if unsure:
-            rest = [rows[at] for at in unsure], [usable[at] for at in unsure]
-            for at, verdict in zip(unsure, self._cascade(later, *rest, explained), strict=True):
-                verdicts[at] = verdict
-        return verdicts
-
-    def _check(self) -> None:
-        """Run one row, so that a model that does not fit this code fails now and not in use."""
-        engines = self.manifest.engines
-        probe = Row("a", tuple(map(str, range(len(engines)))), (None,) * len(engines))
-        batch = tokenize([probe], self._tokenizers)
-        for stage in self._stages:
-            columns, spec = stage.columns(batch), stage.spec
-            if spec.features != ranking.feature_names(columns, engines) or (
-                spec.evidence_features and spec.evidence_features != ngrams.input_names(columns)
-            ):
-                raise ValueError("its features are not those that this version computes")
-            judged = stage.judge(batch, np.ones((1, len(engines)), bool))
-            if not np.isfinite([judged.lead, judged.confidence]).all():
-                raise ValueError("it gives scores that are not numbers")
+        network = self.network
+        if network and network.spec.inputs != ngrams.input_names(columns.only(network.columns)):
+            raise ValueError("its features are not those that this version computes")
+        if not np.isfinite(self.predict(batch, np.ones((1, engines), bool)).confidence).all():
+            raise ValueError("it gives scores that are not numbers")

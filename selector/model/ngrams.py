@@ -1,16 +1,18 @@
-"""N-gram evidence: for each n-gram that the engines dispute, would a translator write it?
+"""N-gram confidence: for each n-gram that only some engines wrote, would a translator write it?
 
-A sentence gives one noisy label, but each disputed n-gram gives a clean one. A small network
-predicts those, and its answers add up to the matches that each candidate can expect.
+A sentence gives one noisy label, but each contested n-gram gives a clean one. A small network
+predicts those, and its probabilities add up to the matches that each candidate can expect.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from selector.arrays import Floats, Ints
-from selector.features.columns import Columns
+from selector.features.family import Columns
+from selector.model.manifest import NetworkSpec
 from selector.text.batch import Batch
 from selector.text.tokens import END, ORDERS, REACH
 
@@ -19,44 +21,70 @@ _AT_ONCE = 2048  # N-grams whose inputs fit in the processor's cache.
 _WINDOW = np.array(
     [[0, 0, 0, 0, -1, 1], [0, 0, -1, -1, -2, 1], [0, -1, -1, -2, -3, 1], [0, -1, -2, -3, -4, 1]]
 ).T
+_POOLS = "sum", "least", "around"
 _ONE_HOT = np.eye(ORDERS, dtype=np.float32)
 
 
 @dataclass(frozen=True)
-class Disputes:
+class Contested:
     """The n-grams of a batch that some engine did not write. The rest cannot change the choice."""
 
-    order: Ints  # [disputes]: 0 for a single word.
-    word: Ints  # [disputes]: where it ends.
-    share: Floats  # [disputes]: below 1 where every engine has some copies of it.
-    candidate: Ints  # [disputes]
-    group: Ints  # [disputes]: the same for the same n-gram, whichever engine wrote it.
+    order: Ints  # [n-grams]: 0 for a single word.
+    word: Ints  # [n-grams]: where it ends.
+    share: Floats  # [n-grams]: below 1 where every engine has some copies of it.
+    candidate: Ints  # [n-grams]: its candidate's place in a flattened [rows, engines] array.
+    group: Ints  # [n-grams]: the same for the same n-gram, whichever engine wrote it.
+    shape: tuple[int, ...]  # Rows and engines.
 
-    def expected_matches(self, chances: Floats, rows: int, engines: int) -> Floats:
-        """[rows, engines, ORDERS]. An n-gram has one chance, however many engines wrote it."""
+    def expected_matches(self, probability: Floats) -> Floats:
+        """[rows, engines, ORDERS]. An n-gram has one probability, however many engines wrote it."""
         writers = np.bincount(self.group).take(self.group)
-        shared = np.bincount(self.group, chances).take(self.group) / writers
-        return self.total(shared, rows, engines)
+        return self.total(np.bincount(self.group, probability).take(self.group) / writers)
 
-    def total(self, values: Floats, rows: int, engines: int) -> Floats:
+    def total(self, values: Floats) -> Floats:
         """Sum a value per n-gram to [rows, engines, ORDERS]."""
-        cell = self.candidate * ORDERS + self.order
-        sums = np.bincount(cell, values * self.share, rows * engines * ORDERS)
-        return sums.reshape(rows, engines, ORDERS)
+        cells = self.shape[0] * self.shape[1] * ORDERS
+        sums = np.bincount(self.candidate * ORDERS + self.order, values * self.share, cells)
+        return sums.reshape(*self.shape, ORDERS)
 
 
-def disputed_share(batch: Batch) -> Floats:
+@dataclass(frozen=True)
+class Network:
+    spec: NetworkSpec
+    predict: Callable[[Floats], Floats]  # From [n-grams, inputs] to probabilities.
+
+    def inputs(self, columns: Columns, contested: Contested) -> Iterator[Floats]:
+        """Of all that the families offer, what this network was trained on."""
+        return inputs(columns.only(self.columns), contested)
+
+    def utility(self, batch: Batch, contested: Contested, pieces: Iterable[Floats]) -> Floats:
+        """[rows, engines]: `expected_utility`, from the network's inputs."""
+        probability = np.concatenate([[], *map(self.predict, pieces)])
+        matches = contested.expected_matches(probability)
+        return expected_utility(matches, batch.lengths, np.array(self.spec.linear_weights))
+
+    @cached_property
+    def columns(self) -> set[str]:
+        return {name.removeprefix(f"{_POOLS[0]}_") for name in self.spec.inputs}
+
+
+def expected_utility(matches: Floats, lengths: Ints, weights: Floats) -> Floats:
+    """[rows, engines]: linear BLEU (Tromble et al. 2008), less a constant for each row."""
+    return (matches * weights[:ORDERS]).sum(axis=2) + lengths * weights[ORDERS]
+
+
+def contested_share(batch: Batch) -> Floats:
     """[ORDERS, words]: how much of each n-gram some engine lacks."""
     tokens, first = batch.tokens, batch.first
     whole = (tokens.position[first:] >= REACH) > tokens.traits[END, first:]
     return (1 - batch.shares[1:, :ORDERS, first:].min(axis=0)) * whole
 
 
-def find_disputes(batch: Batch) -> Disputes:
-    share = disputed_share(batch)
+def find_contested(batch: Batch) -> Contested:
+    share = contested_share(batch)
     order, word = (share > 0).nonzero()
-    group = batch.group[order, word + batch.first]
-    return Disputes(order, word, share[order, word], batch.candidate.take(word), group)
+    candidate, group = batch.candidate.take(word), batch.group[order, word + batch.first]
+    return Contested(order, word, share[order, word], candidate, group, batch.lengths.shape)
 
 
 def input_names(columns: Columns) -> list[str]:
@@ -65,15 +93,12 @@ def input_names(columns: Columns) -> list[str]:
 
 def column_names(columns: Columns) -> list[str]:
     """The network's inputs that come from `columns`."""
-    return [
-        *(f"{pool}_{name}" for pool in ("sum", "least", "around") for name in columns.word),
-        *columns.place,
-        *columns.phrase,
-    ]
+    pooled = (f"{pool}_{name}" for pool in _POOLS for name in columns.word)
+    return [*pooled, *columns.place, *columns.phrase]
 
 
-def inputs(columns: Columns, disputes: Disputes) -> Iterator[Floats]:
-    """The network's input as [disputes, `input_names`], a piece at a time."""
+def inputs(columns: Columns, contested: Contested) -> Iterator[Floats]:
+    """The network's input as [n-grams, `input_names`], a piece at a time."""
     word, place, phrase = (
         np.array(list(named.values()), np.float32)
         for named in (columns.word, columns.place, columns.phrase)
@@ -84,9 +109,9 @@ def inputs(columns: Columns, disputes: Disputes) -> Iterator[Floats]:
     # A line per word or n-gram, so that gathering copies whole lines.
     word, place, phrase = word.T.copy(), place.T.copy(), phrase.reshape(len(phrase), -1).T.copy()
 
-    for start in range(0, len(disputes.word), _AT_ONCE):
-        order, last = (each[start : start + _AT_ONCE] for each in (disputes.order, disputes.word))
-        window = word.take(last + _WINDOW.take(order, axis=1), axis=0)  # [6, disputes, columns]
+    for start in range(0, len(contested.word), _AT_ONCE):
+        order, last = (each[start : start + _AT_ONCE] for each in (contested.order, contested.word))
+        window = word.take(last + _WINDOW.take(order, axis=1), axis=0)  # [6, n-grams, columns]
         yield np.concatenate(
             [
                 window[:4].sum(axis=0),
@@ -98,8 +123,3 @@ def inputs(columns: Columns, disputes: Disputes) -> Iterator[Floats]:
             ],
             axis=1,
         )
-
-
-def expected_gain(matches: Floats, lengths: Ints, worth: Floats) -> Floats:
-    """[rows, engines]: what each candidate should add to the corpus score, plus a row constant."""
-    return (matches * worth[:ORDERS]).sum(axis=2) + lengths * worth[ORDERS]

@@ -7,12 +7,14 @@ from selector.model.manifest import NAME, Manifest, damaged
 
 def describe(manifest: Manifest) -> str:
     settings = manifest.settings
-    families = manifest.stages[-1].families if manifest.stages else []
+    signals = [f"signal {each.name}" for each in manifest.signals]
+    features = ", ".join([*manifest.families, *signals])
     facts = {
         "model": f"{manifest.identity}, preset {settings.get('preset')}",
         "engines": ", ".join(manifest.engines),
-        "languages": f"{manifest.source_lang} to {manifest.target_lang}",
-        "features": ", ".join(families) or f"none; it takes {manifest.ranking[0]}",
+        "languages": f"{manifest.source_lang or 'any'} to {manifest.target_lang or 'any'}",
+        "features": features if manifest.ranker else f"none; it takes {manifest.ranking[0]}",
+        "quality": manifest.quality.meaning if manifest.quality else "not estimated",
         "trained on": ", ".join(f"{n:,} {what}" for what, n in manifest.data.items() if n),
         "gain": "not measured, for want of unbiased rows",
     }

@@ -1,5 +1,6 @@
 """Answers a chunk of lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ class Answer(NamedTuple):
     output: bytes  # Whole lines. Without `keep_going`, those before the first bad row.
     errors: list[str]
     entries: bytes  # For the log, once `output` is written.
+    texts: list[tuple[str, ...]]  # The source and candidates of each row that was answered,
+    faults: list[Sequence[tuple[str, ...]]]  # and each candidate's faults.
 
 
 @dataclass(frozen=True)
@@ -57,5 +60,8 @@ class Answerer:
         if self.keep_going:
             for at, message in zip(bad, messages, strict=True):
                 output[at] = form.write_error(message, chunk.columns[0][at])
-        entries = log.entries(self.selector.manifest, written) if self.logged else b""
-        return Answer(b"\n".join([*output, b""]), messages, entries)
+        model = self.selector.manifest.identity
+        entries = log.entries(model, form.engines, written) if self.logged else b""
+        texts = [(request.source, *request.candidates) for request, _ in written]
+        faults = [choice.candidate_faults for _, choice in written]
+        return Answer(b"\n".join([*output, b""]), messages, entries, texts, faults)

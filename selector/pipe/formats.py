@@ -107,6 +107,8 @@ class Format:
             "engine": choice.engine,
             "confidence": choice.confidence,
             "reason": choice.reason,
+            "faults": choice.faults,
+            "quality": choice.quality,
         }
         if self.explain:
             answer["explanation"] = dict(choice.explanation)

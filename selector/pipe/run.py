@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from selector.api import Selector
+from selector.checks.health import Health
 from selector.errors import UsageError
 from selector.log import Log
 from selector.model.summary import describe
@@ -16,25 +17,38 @@ from selector.pipe.process import write
 
 
 def run(args: Namespace, report: Callable[[str], None]) -> bool:
-    """Whether every row was answered and logged. `report` gets the message about each bad row."""
+    """Whether every row was answered and logged. `report` gets each message for the user."""
     selector = Selector.load(
-        args.model, strip_marks=args.strip_marks, explore=args.explore, explain=args.explain
+        args.model,
+        engines=args.engines,
+        source_lang=args.source_lang,
+        target_lang=args.target_lang,
+        prefer=args.prefer,
+        glossary=args.glossary,
+        skip_checks=args.skip_checks,
+        strip_marks=args.strip_marks,
+        explore=args.explore,
+        explain=args.explain,
     )
     log = Log(args.log) if args.log and not args.info else None
-    good = True
+    good, health = True, Health(selector.engines)
     with suppress(BrokenPipeError):  # The reader has all that it wants, as with `head`.
         if args.info:
             write(f"{describe(selector.manifest)}\n".encode())
             return True
-        for output, errors, entries in _answers(selector, args):
+        for output, errors, entries, texts, faults in _answers(selector, args):
             write(output)
             if log and entries:
                 log.append(entries)
+            for warning in health.see(texts, faults):
+                report(warning)
             for error in errors:
                 report(error)
                 good = False
             if not (good or args.keep_going):
                 break
+    if summary := health.summary():
+        report(summary)
     return good and not (log and log.incomplete)
 
 

@@ -1,12 +1,14 @@
 """The options of `selector-train`. Importing this loads none of the `train` extra."""
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from selector import __version__
+from selector.engines import split_names
+from selector.errors import UsageError
+from selector.languages import normalise
 from training.syntax import command as syntax_command
 
 
@@ -26,19 +28,29 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("train", "train or retrain a model", _data, _model, _task, _labels, _features)
     add("--memory", **_FILES, help="earlier translations that have no engine outputs")
     add("--report", type=Path, metavar="DIR", help="default: the model's folder with -report added")
-    add("--force", action="store_true", help="publish even if worse, unchanged or for another task")
+    add(
+        "--force",
+        action="store_true",
+        help="publish even if worse, unchanged, suspect or for another task",
+    )
     add("--trial", action="store_true", help="on sample data: the next training need not beat it")
     command("label", "write the best engine for each row", _data, _task, _labels)
     add = command("evaluate", "score a model on rows that it has not seen", _data, _model)
     add("--metric", choices=_METRICS, help="default: the model's")
-    command("rollback", "go back to the previous model", _model)
+    add = command("rollback", "go back to the previous model", _model)
+    add(
+        "--report",
+        type=Path,
+        metavar="DIR",
+        help="as in training, so that the report goes back too",
+    )
     add = command("compare", "print the paper's two tables", _data, _task, _labels, _features)
     add("--folds", type=_at_least(3), default=5, metavar="K", help="default: 5")
     command("syntax", "make a tagger and parser for a language", syntax_command.add_arguments)
     return parser
 
 
-_METRICS = ["bleu", "chrf", "ter"]
+_METRICS = ["bleu", "chrf", "ter", "score"]
 _FILES: dict[str, Any] = {
     "type": Path, "nargs": "+", "action": "extend", "default": [], "metavar": "FILE",
 }  # fmt: skip
@@ -58,14 +70,14 @@ def _task(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source-lang", type=_language, metavar="LANG", help="a code such as sv")
     add("--target-lang", type=_language, metavar="LANG")
-    add("--engines", type=_names, metavar="A,B", help="default: rbmt,smt")
+    add("--engines", type=split_names, metavar="A,B", help="default: rbmt,smt")
     add("--seed", type=_at_least(0), metavar="N", help="default: 0")
 
 
 def _labels(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("labels").add_argument
     add("--labels", choices=["anneal", "ngram"], help="default: anneal")
-    add("--metric", choices=_METRICS, help="default: bleu")
+    add("--metric", choices=_METRICS, help="default: score if the data has scores, else bleu")
     add("--start", metavar="STATE", help="random (default), ngram, or an engine")
     add("--move-size", type=_at_least(1), metavar="N", help="sentences per move (default: 1)")
     add("--cooling", type=_factor, metavar="F", help="temperature factor per sweep (default: 0.8)")
@@ -76,21 +88,17 @@ def _labels(parser: argparse.ArgumentParser) -> None:
 def _features(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("features").add_argument
     add("--preset", choices=["fast", "best", "paper"], help="default: fast; paper for compare")
-    add("--features", type=_names, metavar="FAMILY,…", help="exactly these, not the preset's")
+    add("--features", type=split_names, metavar="FAMILY,…", help="exactly these, not the preset's")
     add("--syntax", nargs="+", metavar="DIR", help="annotators that `selector-train syntax` made")
     add("--fluency-model", metavar="NAME", help="for best: a language model's hub name or folder")
     add("--adequacy-model", metavar="NAME", help="for best: a multilingual encoder, likewise")
 
 
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(name for each in text.split(",") if (name := each.strip()))
-
-
 def _language(text: str) -> str:
-    """`EN`, `en-GB` and `en_us` are all `en`."""
-    if not (match := re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", text.lower())):
-        raise argparse.ArgumentTypeError(f"expected a language code such as sv, not {text!r}")
-    return match[1]
+    try:
+        return normalise(text)
+    except UsageError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _at_least(least: int) -> Callable[[str], int]:

@@ -15,8 +15,6 @@ from training.commands.arguments import make_parser
 WORSE = 3
 _INSTALL = "in the checkout of mt-selector, run: pip install '.[train]'"
 
-logger = logging.getLogger(__name__)
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = make_parser()
@@ -53,10 +51,9 @@ def _train(args: argparse.Namespace) -> int:
     if outcome.scores:
         print(f"{outcome.scores.table()}\n\n{outcome.scores.signature}\n")
     print(*outcome.sentences, sep="\n")
-    if not outcome.in_use:
-        return WORSE
-    print(_how_to_use(args.model))
-    return 0
+    if outcome.published:
+        print(_how_to_use(args.model))
+    return WORSE if outcome.refused else 0
 
 
 def _how_to_use(folder: Path) -> str:
@@ -68,8 +65,7 @@ def _how_to_use(folder: Path) -> str:
         command = command.relative_to(Path.cwd())
     return (
         "\nTo use the model:\n"
-        f"  paste {shlex.join(f'{name}.txt' for name in columns)} | "
-        f"{shlex.join([str(command), '--model', str(folder)])}\n"
+        f"  {shlex.join([str(command), '--model', str(folder), *(f'{n}.txt' for n in columns)])}\n"
         f"  choose({', '.join(columns)}, model={str(folder)!r})  # from selector import choose"
     )
 
@@ -90,9 +86,10 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 
 def _rollback(args: argparse.Namespace) -> None:
-    from training.deploy.publish import roll_back
+    from training.commands.rollback import rollback
 
-    print(f"{args.model} is model {roll_back(args.model).identity} again. Run this again to undo.")
+    identity = rollback(args.model, args.report)
+    print(f"{args.model} is model {identity} again. Run this again to undo.")
 
 
 def _compare(args: argparse.Namespace) -> None:
@@ -101,8 +98,6 @@ def _compare(args: argparse.Namespace) -> None:
     from training.settings import Settings
 
     plan = make_plan(Settings(preset="paper").updated(vars(args)), args.data, logs=args.log)
-    for note in plan.resources.notes:
-        logger.info(note)
     print(compare(plan, args.folds))
 
 

@@ -1,16 +1,18 @@
-"""The paper's two tables, for any data."""
+"""`selector-train compare`: the paper's two tables, for any data."""
 
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import partial
 
 from selector.errors import DataError
 from training.commands.plan import Plan
-from training.corpus.bias import weigh
+from training.evaluation import cross_validation as cv
 from training.evaluation.scores import Scores, score_choices
-from training.fit.model import fit_model
-from training.fit.sample import metric_of
+from training.features.training_set import prepare
+from training.parallel import in_parallel
+from training.targets import translations
+from training.targets.labelling import label
 from training.targets.labels import winners
+from training.targets.metrics import SCORE, bleu
 
 HEURISTIC, SEARCH = "n-gram heuristic", "local search"
 
@@ -32,22 +34,16 @@ class Tables:
 
 
 def compare(plan: Plan, folds: int) -> Tables:
-    settings = plan.settings
-    weights = weigh(plan.corpus.examples, len(settings.engines))
-    if not weights.unbiased:
-        raise DataError("plain post-edits cannot compare engines; give independent references")
-    fitted = {
-        name: fit_model(
-            replace(plan, settings=replace(settings, labels=labels)), weights, None, folds
-        )
-        for name, labels in ((HEURISTIC, "ngram"), (SEARCH, "anneal"))
-    }
-    sample = fitted[HEURISTIC].problem.sample
-    labelled = {name: each.problem.folds[-1].best for name, each in fitted.items()}
-    chosen = {name: each.choices for name, each in fitted.items()}
-    first, second = (
-        score_choices(sample.weighted_counts, settings.engines, choices, metric_of(settings))
-        for choices in (labelled, chosen)
-    )
-    ties = float((winners(sample.bleu_counts).sum(axis=1) > 1).mean())
-    return Tables(first, second, ties, len(np.unique(sample.block)))
+    settings, data = plan.settings, prepare(plan.corpus, plan.settings, plan.families, folds)
+    if settings.metric == SCORE or not (rows := data.comparable).any():
+        raise DataError("the tables need independent references, not plain post-edits or scores")
+    target, examples = data.target[rows], data.examples[rows]
+    labelled, chosen = {}, {}
+    for name, labels in ((HEURISTIC, "ngram"), (SEARCH, "anneal")):
+        own = replace(data, settings=replace(settings, labels=labels))
+        labelled[name] = label(target, examples, own.settings).labels
+        parts = in_parallel(partial(cv.run_fold, own), cv.folds(own, every_block=True), name)
+        chosen[name] = cv.Predictions.join(parts).only(rows).engine
+    first, second = (score_choices(target, settings.engines, each) for each in (labelled, chosen))
+    counts, _ = translations.count(examples, bleu(settings.target_lang))
+    return Tables(first, second, float((winners(counts).sum(axis=1) > 1).mean()), len(data.blocks))

@@ -1,4 +1,4 @@
-"""Measures a published model through the runtime, so that it measures what ships."""
+"""`selector-train evaluate`: measures a published model through the runtime."""
 
 import logging
 from collections.abc import Sequence
@@ -7,18 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from selector import Selector
-from selector.arrays import Ints
-from selector.errors import DataError
-from selector.text.batch import MOST_ROWS
-from training.corpus.assemble import assemble
-from training.corpus.bias import weigh
-from training.corpus.checks import check_alignment
-from training.corpus.example import Example
-from training.deploy.seen import was_trained_on
+from selector.model.folder import load_model
+from selector.model.manifest import NAME, read_manifest
+from training.commands.plan import read_corpus
+from training.corpus.blocks import assign_groups
+from training.deploy.seen import Seen
+from training.evaluation.cross_validation import predict
 from training.evaluation.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
-from training.fit.sample import count, label, metric_of
 from training.settings import Settings
+from training.targets import comparable, make_target, weigh
+from training.targets.labelling import label
+from training.targets.translations import Weights
 
 logger = logging.getLogger(__name__)
 
@@ -26,41 +25,25 @@ logger = logging.getLogger(__name__)
 def evaluate(
     data: Sequence[Path], folder: Path, metric: str | None, logs: Sequence[Path]
 ) -> Scores:
-    selector = Selector.load(folder)
-    settings = Settings.of(selector.manifest)
+    manifest = read_manifest(folder / NAME)
+    model, settings = load_model(folder, manifest), Settings.of(manifest)
     settings = replace(settings, labels="anneal", metric=metric or settings.metric)
-    corpus = assemble(data, settings.wanted, logs=logs)
-    if not corpus.examples:
-        raise DataError(f"{data[0]} has no rows to evaluate on")
-    for note in corpus.notes:
-        logger.info(note)
-    check_alignment(corpus)
+    corpus, settings = read_corpus(settings, data, logs=logs)
 
-    weights = weigh(corpus.examples, len(settings.engines))
-    if not weights.unbiased:
+    weight, unbiased = weigh(corpus.examples, settings)
+    if not (kept := comparable(corpus.examples, weight, unbiased)).any():
         logger.warning("These are post-edits, so the scores favour the output that was edited.")
-    (rows,) = weights.values.nonzero()
-    examples = [corpus.examples[row] for row in rows]
-    if plain := len(corpus.examples) - len(examples):
-        logger.info(f"Left out {plain:,} post-edits with too little exploration behind them.")
-    if seen := int(was_trained_on(selector, folder, examples).sum()):
+        kept, weight = weight > 0, np.ones(len(weight))
+    examples = [corpus.examples[row] for row in kept.nonzero()[0]]
+    if others := len(corpus.examples) - len(examples):
+        logger.info(f"Left out {others:,} rows that cannot compare the engines fairly.")
+    if seen := int(Seen.of(folder, manifest).has_source(examples).sum()):
         logger.warning(f"The model was trained on {seen:,} of these rows, so its gain is inflated.")
-    weight = weights.values[rows] if weights.unbiased else np.ones(len(rows))
-    sample = count(examples, np.zeros(len(rows), int), weight, settings)
+
+    weights = Weights(weight[kept], unbiased[kept])
+    target = make_target(examples, weights, assign_groups(examples), settings)
     choices = {
-        SELECTOR: choices_of(selector, examples),
-        BEST_POSSIBLE: label(sample, settings).best,
+        SELECTOR: predict(model, examples, np.arange(len(examples))).engine,
+        BEST_POSSIBLE: label(target, examples, settings).labels,
     }
-    return score_choices(sample.weighted_counts, settings.engines, choices, metric_of(settings))
-
-
-def choices_of(selector: Selector, examples: Sequence[Example]) -> Ints:
-    requests = [each.request for each in examples]
-    return np.array(
-        [
-            selector.engines.index(choice.engine)
-            for start in range(0, len(requests), MOST_ROWS)
-            for choice in selector.answer(requests[start : start + MOST_ROWS])
-        ],
-        int,
-    )
+    return score_choices(target, settings.engines, choices)

@@ -1,30 +1,25 @@
 """`selector-train label`: the best engine for each row of some files."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from selector.errors import DataError
-from training.corpus.assemble import assemble
-from training.corpus.checks import check_alignment
-from training.fit.sample import count, label
+from training.commands.plan import read_corpus
 from training.settings import Settings
-
-logger = logging.getLogger(__name__)
+from training.targets import make_target, weigh
+from training.targets.labelling import label
+from training.targets.translations import Weights
 
 
 def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -> list[str]:
-    """An engine's name per row, and an empty one for a row that has no translation to go by."""
-    corpus = assemble(data, settings.wanted, logs=logs)
-    for note in corpus.notes:
-        logger.info(note)
-    if not (rows := len(corpus.examples)):
-        raise DataError(f"{data[0]} has no rows to label")
-    check_alignment(corpus)
-    sample = count(corpus.examples, np.zeros(rows, int), np.ones(rows), settings)
+    """An engine's name per row, and an empty one for a row that has nothing to go by."""
+    corpus, settings = read_corpus(settings, data, logs=logs)
+    weights = weigh(corpus.examples, settings).values
+    examples = [each for each, weight in zip(corpus.examples, weights, strict=True) if weight]
+    alike = np.ones(len(examples))
+    target = make_target(examples, Weights(alike, alike > 0), np.arange(len(examples)), settings)
     names = [""] * corpus.rows_read
-    for example, engine in zip(corpus.examples, label(sample, settings).best, strict=True):
+    for example, engine in zip(examples, label(target, examples, settings).labels, strict=True):
         names[example.number] = settings.engines[engine]
     return names

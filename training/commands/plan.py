@@ -4,17 +4,20 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from selector import __version__
-from selector.model.artifacts import file_name
+from selector.errors import DataError
+from selector.model.folder import file_name
 from training.corpus.assemble import assemble
-from training.corpus.checks import check_alignment, check_size
 from training.corpus.example import Corpus
-from training.features.families import Resources, find_resources
+from training.corpus.validation import check_alignment, check_size
+from training.features.families import Families, find_families
 from training.settings import Settings
+from training.targets import metric_for, weigh
+from training.targets.metrics import SCORE
 
 logger = logging.getLogger(__name__)
 
@@ -22,21 +25,21 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Plan:
     corpus: Corpus
-    settings: Settings
-    resources: Resources
+    settings: Settings  # With their metric.
+    families: Families
 
     @cached_property
     def fingerprint(self) -> str:
         """Of the content, so that it does not matter how the files are named or saved."""
         digest = hashlib.sha256(json.dumps([__version__, asdict(self.settings)]).encode())
         for each in self.corpus.examples:
-            facts = each.row, each.reference, each.edited_from, each.propensity, each.document
-            digest.update(json.dumps(facts).encode())
+            facts = each.reference, each.edited_from, each.propensity, each.document, each.scores
+            digest.update(json.dumps([each.row, *facts], sort_keys=True).encode())
         for translation in self.corpus.memory:
             digest.update(json.dumps(translation).encode())
-        for name, part in self.resources.parts_of(tuple(self.resources.families)).items():
-            if isinstance(part, Path):
-                with part.open("rb") as file:
+        for name, artifact in self.families.artifacts.items():
+            if isinstance(artifact, Path):
+                with artifact.open("rb") as file:
                     digest.update(file_name(name, file).encode())
         return digest.hexdigest()
 
@@ -44,9 +47,32 @@ class Plan:
 def make_plan(
     settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
 ) -> Plan:
+    corpus, settings = read_corpus(settings, data, memory, logs)
+    check_size(corpus)
+    families = find_families(settings, corpus)
+    for name in families.missing if settings.features else ():
+        logger.info(f"Left out {name}, which is not available for these languages or this data.")
+    return Plan(corpus, settings, families)
+
+
+def read_corpus(
+    settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
+) -> tuple[Corpus, Settings]:
+    """The corpus, and `settings` with the metric that it is measured by."""
     corpus = assemble(data, settings.wanted, memory, logs)
     for note in corpus.notes:
         logger.info(note)
-    check_size(corpus)
+    if not corpus.examples:
+        raise DataError(f"{data[0]} has no rows with the engines' outputs")
     check_alignment(corpus)
-    return Plan(corpus, settings, find_resources(settings))
+    settings = replace(settings, metric=metric_for(corpus.examples, settings))
+    if settings.metric == SCORE and settings.labels == "ngram":
+        raise DataError("--labels ngram needs translations; name --metric bleu, or leave it out")
+    if not weigh(corpus.examples, settings).values.any():
+        raise DataError(
+            "no row can compare the engines' scores; give an ENGINE_score for two of a row, "
+            "or a score for outputs that were logged with --explore, at least 15 of each engine"
+            if settings.metric == SCORE
+            else f"--metric {settings.metric} needs translations; for scores, name --metric score"
+        )
+    return corpus, settings

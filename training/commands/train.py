@@ -1,26 +1,23 @@
-"""One training run: read, fit, measure, and publish if that is safe."""
+"""`selector-train train`: read, fit, evaluate, gate, publish and report."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from selector.errors import UsageError
 from training.commands.plan import make_plan
-from training.corpus.bias import weigh
-from training.deploy.deployed import Incumbent
-from training.deploy.gate import judge
-from training.deploy.publish import in_place, locked, publish
-from training.evaluation.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
-from training.fit.export import package
-from training.fit.model import Fitted, fit_model
-from training.fit.sample import label, metric_of
-from training.report import write_report
+from training.corpus.validation import check_plausibility
+from training.deploy import gate
+from training.deploy.deployed import Deployed
+from training.deploy.package import to_files, with_provenance
+from training.deploy.publish import in_place, locked, note_refusal, publish
+from training.deploy.swapped import check_columns
+from training.evaluation.guard import fit_and_evaluate
+from training.evaluation.scores import Scores
+from training.features.training_set import prepare
 from training.report.facts import gather_facts
-from training.report.summary import verdict
+from training.report.files import Reports
+from training.report.summary import summarise
 from training.settings import Settings
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,64 +28,51 @@ class Job:
     logs: Sequence[Path] = ()
     report: Path | None = None  # By default beside the model's folder.
     force: bool = False
-    notice: str = ""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    in_use: bool  # Whether the model in the folder is now the one for this data.
+    refused: bool
     sentences: list[str]
     scores: Scores | None = None
+    published: bool = False
 
 
 def train(job: Job, given: dict[str, object]) -> Outcome:
-    """`given` are the `Settings` that the user named. The model in place supplies the others."""
-    report = _report_folder(job)
+    """`given` are the `Settings` that the user named. The deployed model supplies the others."""
+    reports = Reports.of(job.folder, job.report)
     if not job.folder.exists():
         Settings().updated(given)  # Bad usage should leave no folder behind.
-    with locked(job.folder):
+    with locked(job.folder), reports.following(job.folder):
         # Even a model that no longer loads can say how it was trained.
-        current, old = in_place(job.folder), Incumbent.of(job.folder, job.force)
-        settings = (Settings.of(current) if current else Settings()).updated(given)
-        rival = old if old and old.is_rival(settings, job.force) else None
-        plan = make_plan(settings, job.data, job.memory, job.logs)
-        if old and not job.force and (why := old.reason_to_stay(plan.fingerprint)):
-            return Outcome(True, [why])
-        for note in plan.resources.notes:
-            logger.info(note)
+        current, deployed = in_place(job.folder), Deployed.of(job.folder, job.force)
+        named = (Settings.of(current) if current else Settings()).updated(given)
+        to_match = deployed if deployed and deployed.must_be_matched(named, job.force) else None
+        plan = make_plan(named, job.data, job.memory, job.logs)
+        corpus, settings = plan.corpus, plan.settings
+        if not job.force:
+            if deployed and (why := deployed.reason_to_stay(plan.fingerprint)):
+                return Outcome(False, [why])
+            check_plausibility(corpus, settings.source_lang, settings.target_lang)
+            if to_match:
+                check_columns(corpus, to_match)
 
-        weights = weigh(plan.corpus.examples, len(settings.engines))
-        shares = rival.shares(plan.corpus) if rival and not weights.unbiased else None
-        fitted = fit_model(plan, weights, shares)
-        scores, curve = _measure(fitted)
-        accepted, remarks = judge(fitted, scores, plan.corpus, rival, job.force)
-        sentences = [*verdict(fitted, scores, plan.corpus, weights), *remarks]
+        data = prepare(corpus, settings, plan.families)
+        biased = to_match and not data.target.unbiased.all()
+        new = fit_and_evaluate(
+            data, to_match.selection_rates(corpus) if to_match and biased else None
+        )
+        accepted, remarks = gate.decide(new, data, corpus, to_match, job.force)
+        sentences = [*summarise(new, data), *remarks]
+        if not accepted:
+            sentences.insert(0, "The new model was refused, so the model in place stays.")
 
-        # The report comes first: if it cannot be written, the run fails with nothing changed.
-        facts = gather_facts(fitted, scores, curve, sentences, plan.corpus.notes, accepted)
-        page = write_report(facts, report)
+        files = to_files(with_provenance(new, data, corpus, named, plan.fingerprint))
+        facts = gather_facts(new, data, [*sentences, *corpus.notes], accepted)
+        # The report is written first: if that fails, the run ends with nothing changed.
+        page = reports.write(replace(facts, model=files.manifest.identity))
         if accepted:
-            built = package(fitted, plan, scores, job.notice)
-            publish(job.folder, built, old.manifest if old else None)
-        return Outcome(accepted, [*sentences, f"The report is {page}."], scores)
-
-
-def _measure(fitted: Fitted) -> tuple[Scores | None, list[float]]:
-    """The held-out scores if the rows are unbiased, and the annealing curve."""
-    sample, settings = fitted.problem.sample, fitted.problem.settings
-    labels = fitted.problem.folds[-1].labels
-    if settings.labels != "anneal":
-        labels = label(sample, replace(settings, labels="anneal"))
-    if not fitted.problem.unbiased:
-        return None, labels.curve
-    choices = {SELECTOR: fitted.choices, BEST_POSSIBLE: labels.best}
-    counts, metric = sample.weighted_counts, metric_of(settings)
-    return score_choices(counts, settings.engines, choices, metric), labels.curve
-
-
-def _report_folder(job: Job) -> Path:
-    folder = job.folder.resolve()
-    if job.report and job.report.resolve().is_relative_to(folder):
-        raise UsageError("the report quotes sentences, so --report must be outside --model")
-    beside = job.folder if job.folder.name not in ("", "..") else folder
-    return job.report or beside.with_name(f"{beside.name}-report")
+            publish(job.folder, files, deployed.model.manifest if deployed else None)
+        elif deployed:
+            note_refusal(job.folder, deployed.model.manifest, plan.fingerprint)
+        return Outcome(not accepted, [*sentences, f"The report is {page}."], new.scores, accepted)

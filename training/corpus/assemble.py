@@ -1,7 +1,7 @@
 """Reads data, memory and logs into a corpus."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -33,13 +33,16 @@ def assemble(
             logged := decisions.behind(record.source, record.target)
         ):
             joined += 1
-            origin = _origin(record, engines, logged.shown)
-            chance = logged.propensity if origin == logged.shown else None
-            examples.append(_example(number, record, logged.request, origin, chance))
+            shown = engines.index(record.edited_from) if record.edited_from else logged.shown
+            propensity = logged.propensity if shown == logged.shown else None
+            request = logged.request._replace(
+                signals=_signals(record, engines) or logged.request.signals
+            )
+            examples.append(_example(number, record, engines, request, shown, propensity))
         elif _is_complete(record, engines):
             request = _request(record, engines)
-            origin = _origin(record, engines, request)
-            examples.append(_example(number, record, request, origin, record.propensity))
+            origin = _shown(record, engines, request)
+            examples.append(_example(number, record, engines, request, origin, record.propensity))
         else:
             unmatched.append(record)
     notes += _join_notes(joined, unmatched, decisions, bool(logs))
@@ -49,7 +52,7 @@ def assemble(
             why = "no source is in the log"
         if decisions.other_engines:
             why = "the log is about other engines, so name those with --engines"
-        raise DataError(f"{data[0]} has translations but no output of {', '.join(engines)}; {why}")
+        raise DataError(f"{data[0]} has no output of {', '.join(engines)}; {why}")
     remembered = _usable(read(memory, replace(wanted, memory=True)), notes)
     translations = _memory(chain(unmatched, (record for _, record in remembered)), examples)
     return Corpus(engines, examples, translations, len(items), notes)
@@ -71,45 +74,65 @@ def _is_complete(record: Record, engines: Sequence[str]) -> bool:
 
 
 def _asks_log(record: Record, engines: Sequence[str]) -> bool:
-    """A post-edit that comes with all the outputs may still lack the chance that it had."""
-    edited = record.post_edit is not False
-    return not _is_complete(record, engines) or (edited and record.propensity is None)
+    """A row that comes with all the outputs may still lack the propensity of the one shown."""
+    one_shown = record.post_edit is not False or record.score is not None or len(record.scores) == 1
+    return not _is_complete(record, engines) or (one_shown and record.propensity is None)
 
 
 def _request(record: Record, engines: Sequence[str]) -> Request:
     fields = [record.source, *(record.candidates[engine] for engine in engines)]
     try:
-        return from_fields(fields, engines, record.unknowns)
+        request = from_fields(fields, engines, record.unknowns)
     except DataError as error:
         raise DataError(f"{record.where}: {error}") from None
+    return request._replace(signals=_signals(record, engines))
 
 
-def _origin(record: Record, engines: Sequence[str], clue: int | Request) -> int | None:
-    """Whose output was edited: as stated, else as the log has it, else the nearest candidate."""
+def _signals(record: Record, engines: Sequence[str]) -> list[Mapping[str, float]] | None:
+    return [record.signals.get(engine, {}) for engine in engines] if record.signals else None
+
+
+def _shown(record: Record, engines: Sequence[str], request: Request) -> int | None:
+    """Whose output was shown: as stated, else the nearest to a post-edit."""
     if record.edited_from:
         return engines.index(record.edited_from)
-    if record.post_edit is False:
-        return None
-    return clue if isinstance(clue, int) else closest(clue.candidates, record.target)
+    return None if record.post_edit is False else closest(request.candidates, record.target)
 
 
 def _example(
-    number: int, record: Record, request: Request, shown: int | None, chance: float | None
+    number: int,
+    record: Record,
+    engines: Sequence[str],
+    request: Request,
+    shown: int | None,
+    propensity: float | None,
 ) -> Example:
-    row, reference = prepare(*request), clean(record.target)
-    return Example(number, request, row, reference, shown, chance, record.document)
+    scores = [record.scores.get(engine) for engine in engines]
+    if record.score is not None and shown is not None and scores[shown] is None:
+        scores[shown] = record.score
+    return Example(
+        number,
+        request,
+        prepare(*request),
+        clean(record.target) if record.target else None,
+        None if record.post_edit is False else shown,
+        propensity,
+        record.document,
+        tuple(scores) if set(scores) != {None} else (),
+    )
 
 
 def _memory(records: Iterable[Record], examples: Sequence[Example]) -> list[Translation]:
     """A text that an example has too gets its spelling, so that both are held out together."""
     sources = {text_key(each.row.source): each.row.source for each in examples}
-    targets = {text_key(each.reference): each.reference for each in examples}
+    targets = {text_key(each.reference): each.reference for each in examples if each.reference}
     return [
         Translation(
             sources.get(text_key(each.source)) or clean(each.source),
             targets.get(text_key(each.target)) or clean(each.target),
         )
         for each in records
+        if each.target
     ]
 
 

@@ -40,7 +40,10 @@ class Decisions:
         decisions = list(by_text.values())
         if len(decisions) == 1:
             return decisions[0]
-        # Several texts were shown. The edit tells which was used, but then chance did not.
+        if not post_edit:
+            return None  # A score alone does not tell which of several texts it is about.
+        # The post-edit shows which of several texts was edited, but its propensity is unknown, so
+        # treat it as unexplored.
         return replace(decisions[closest(list(by_text), post_edit)], propensity=None)
 
     def _read(self, path: Path, engines: Sequence[str]) -> Iterator[Decision]:
@@ -77,6 +80,7 @@ def _parse(line: bytes, path: Path, engines: Sequence[str]) -> Decision | None:
         return None
     unknowns = {name: entry["unknowns"][name] for name in engines if name in entry["unknowns"]}
     row = {**entry["candidates"], "source": entry["source"], "unknowns": unknowns}
+    row["signals"] = entry.get("signals")
     try:
         request = from_mapping(row, engines)
     except DataError as error:

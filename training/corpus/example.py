@@ -1,31 +1,30 @@
 """The rows that training learns from."""
 
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
-from selector import rules
 from selector.request import Request
 from selector.text.row import Row
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A row with every engine's output and a person's translation."""
+    """A row with every engine's output, and a person's translation, scores or both."""
 
     number: int  # Among the rows that were read, from 0.
     request: Request  # As the runtime would get it.
     row: Row  # Cleaned.
-    reference: str  # Cleaned.
+    reference: str | None  # The translation, cleaned.
     edited_from: int | None = None  # The engine behind a post-edit; None for a reference.
-    propensity: float | None = None
+    propensity: float | None = None  # The chance that the edited or scored output had.
     document: str | None = None
+    scores: tuple[float | None, ...] = ()  # By engine.
 
     @property
     def is_open(self) -> bool:
-        """Whether the rules leave a choice between outputs that differ in more than spacing."""
-        usable, _ = rules.screen(self.row, self.request.candidates)
-        return len({"".join(text.split()) for text in compress(self.row.candidates, usable)}) > 1
+        """Whether two outputs differ in more than spacing, and are neither empty nor the source."""
+        source, *texts = ("".join(each.split()) for each in (self.row.source, *self.row.candidates))
+        return len(set(texts) - {"", source}) > 1
 
 
 class Translation(NamedTuple):

@@ -1,31 +1,33 @@
 """The model that is in the folder when a training starts."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from selector import Selector
 from selector.arrays import Floats
 from selector.errors import ModelError, UsageError
-from selector.model.manifest import NAME, Manifest, read_manifest
-from training.commands.evaluate import choices_of
+from selector.model.folder import load_model
+from selector.model.manifest import NAME, read_manifest
+from selector.model.model import Model
 from training.corpus.example import Corpus
-from training.deploy.publish import PREVIOUS, in_place
+from training.deploy.publish import PREVIOUS, in_place, was_refused
+from training.deploy.seen import Seen
+from training.evaluation.cross_validation import predict
 from training.settings import Settings
 
-_BALANCE_ROWS = 5000
+_RATE_ROWS = 5000
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Incumbent:
+class Deployed:
     folder: Path
-    manifest: Manifest
-    selector: Selector
+    model: Model
+    seen: Seen
 
     @classmethod
     def of(cls, folder: Path, force: bool) -> Self | None:
@@ -34,16 +36,16 @@ class Incumbent:
             return None
         try:
             manifest = read_manifest(folder / NAME)
-            quiet = replace(manifest, unknowns={}, notice="")
-            return cls(folder, manifest, Selector(folder, quiet))
+            return cls(folder, load_model(folder, manifest), Seen.of(folder, manifest))
         except ModelError as error:
             if force:
                 return None
             raise ModelError(f"{error}; training replaces it only with --force") from error
 
-    def is_rival(self, settings: Settings, force: bool) -> bool:
-        """Whether a model with `settings` must match this one. Raises if it may not replace it."""
-        if Settings.of(self.manifest).trial:
+    def must_be_matched(self, settings: Settings, force: bool) -> bool:
+        """Whether a model with `settings` has to be as good. Raises if it may not replace this."""
+        manifest = self.model.manifest
+        if Settings.of(manifest).trial:
             if not settings.trial:
                 logger.info(
                     "The model in place is a trial, so this one need not beat it. Training from "
@@ -51,7 +53,7 @@ class Incumbent:
                     "--target-lang name other languages."
                 )
             return False
-        if settings.is_same_task(self.manifest) and not settings.trial:
+        if settings.is_same_task(manifest) and not settings.trial:
             return True
         if force:
             return False
@@ -62,15 +64,18 @@ class Incumbent:
 
     def reason_to_stay(self, fingerprint: str) -> str | None:
         """Why training on the data and settings of `fingerprint` would change nothing."""
-        if self.manifest.fingerprint == fingerprint:
+        if self.model.manifest.fingerprint == fingerprint:
             return "The data and settings are unchanged, so the model is up to date."
         previous = in_place(self.folder, PREVIOUS)
         if previous and previous.withdrawn and previous.fingerprint == fingerprint:
             return "The model for this data was rolled back, and only --force would restore it."
+        if was_refused(self.folder, self.model.manifest, fingerprint):
+            return "The model for this data was refused before, and only --force would publish it."
         return None
 
-    def shares(self, corpus: Corpus) -> Floats:
-        """[engines]: how often it takes each, where the rules leave a choice."""
-        examples = [each for each in corpus.examples if each.is_open]
-        choices = choices_of(self.selector, examples[:: -(-len(examples) // _BALANCE_ROWS)])
-        return np.bincount(choices, minlength=len(corpus.engines)) / len(choices)
+    def selection_rates(self, corpus: Corpus) -> Floats:
+        """[engines]: how often it takes each, where there is a choice."""
+        (rows,) = np.nonzero([each.is_open for each in corpus.examples])
+        found = predict(self.model, corpus.examples, rows[:: -(-len(rows) // _RATE_ROWS)])
+        chosen = found.engine[found.confidence < 1] if found.confidence.min() < 1 else found.engine
+        return np.bincount(chosen, minlength=len(corpus.engines)) / len(chosen)

@@ -1,70 +1,77 @@
-"""Whether a new model may replace the one in use."""
+"""Whether a new model may replace the deployed one. The two are compared on the same rows."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from training.commands.evaluate import choices_of
 from training.corpus.example import Corpus
-from training.deploy.deployed import Incumbent
-from training.deploy.seen import forgotten, was_trained_on
-from training.evaluation.scores import SELECTOR, Scores, difference
-from training.fit.model import Fitted
-from training.fit.sample import metric_of
+from training.deploy.deployed import Deployed
+from training.evaluation.cross_validation import predict
+from training.evaluation.guard import Evaluated
+from training.features.training_set import TrainingSet
+from training.targets.significance import Estimate, paired_test
 
-_FEWEST_FRESH = 100  # Rows.
-
-
-@dataclass(frozen=True)
-class Comparison:
-    worse: bool
-    sentence: str
+_PROBABLY = 1.645  # Standard errors: chance gives such a loss once in twenty.
+_FEWEST_ROWS = 30  # To compare on.
+_LESS_DATA = 0.8  # A share of the deployed model's. Dropping a few bad rows is no reason to refuse.
 
 
-def judge(
-    fitted: Fitted, scores: Scores | None, corpus: Corpus, old: Incumbent | None, force: bool
-) -> tuple[bool, list[str]]:
-    """Whether to publish, and what to say about it."""
+class Decision(NamedTuple):
+    accepted: bool
+    remarks: list[str]
+
+
+def decide(
+    new: Evaluated, data: TrainingSet, corpus: Corpus, old: Deployed | None, force: bool
+) -> Decision:
+    """Refuse what is probably worse. A tie goes to the model with more data."""
     if old is None:
-        return True, []
-    comparison = _compare(fitted, scores, old)
-    accepted, remarks = force or not comparison.worse, [comparison.sentence]
-    if not accepted:
-        remarks.append("That is worse, so the model in place stays; --force would replace it.")
-    if lost := forgotten(old.selector, old.folder, corpus):
+        return Decision(True, [])
+    remarks, objection = [], None
+    gain, rows = _compare(new, data, old) if new.scores else (None, 0)
+    if gain:
+        remarks.append(
+            f"On {rows:,} rows that both models held out or never saw, it gains {gain.value:+.2f} "
+            f"{data.target.metric.name} over the model in place "
+            f"({gain.low:+.2f} to {gain.high:+.2f})."
+        )
+    elif not new.scores:
+        remarks.append("The balance between the engines is that of the model in place.")
+
+    before = old.model.manifest.data
+    had = max(
+        before.get("references", 0) + before.get("post-edits", 0), before.get("scored rows", 0)
+    )
+    smaller = len(corpus.examples) < _LESS_DATA * had
+    # Known sources with other outputs: an engine has changed, so more of the old data is no merit.
+    known = old.seen.has_source(data.examples)
+    retranslated = known.sum() >= _FEWEST_ROWS > rows and new.scores
+    if gain and gain.value < 0 and not gain.exceeds(-_PROBABLY):
+        objection = "That is probably worse"
+    elif smaller and not retranslated and not (gain and gain.exceeds(_PROBABLY)):
+        objection = (
+            f"It has {len(corpus.examples):,} rows against {had:,}, and is not clearly better"
+        )
+    if objection and not force:
+        remarks.append(f"{objection}, so the model in place stays; --force would replace it.")
+    if lost := old.seen.missing_from(corpus):
         remarks.append(
             f"The earlier model learned from {lost:,} sources that are missing now: "
             "--data and --memory take the whole history, not only what is new."
         )
-    return accepted, remarks
+    return Decision(force or not objection, remarks)
 
 
-def _compare(fitted: Fitted, scores: Scores | None, old: Incumbent) -> Comparison:
-    """Compare on rows that neither was trained on; with too few, by cross-validation.
+def _compare(new: Evaluated, data: TrainingSet, old: Deployed) -> tuple[Estimate | None, int]:
+    """The new model's gain over the old one, and on how many rows.
 
-    The new model is stood in for by those of its cross-validation, which never saw the rows that
-    they chose for. They had less data, so the comparison errs towards the model in place.
+    Neither may have seen a row's reference when it chose. So the new model's choices are those of
+    its cross-validation, and the old model's for rows that it was trained on are those of its own.
     """
-    if scores is None:
-        return Comparison(False, "The balance between the engines is that of the model in place.")
-    sample, metric = fitted.problem.sample, metric_of(fitted.problem.settings)
-    fresh = ~was_trained_on(old.selector, old.folder, sample.examples.tolist())
-    # Gains on different data say nothing about each other, so mostly new rows are never too few.
-    if fresh.sum() >= _FEWEST_FRESH or fresh.mean() > 0.5:
-        old_choices = choices_of(old.selector, sample.examples[fresh].tolist())
-        gain = difference(sample.weighted_counts[fresh], fitted.choices[fresh], old_choices, metric)
-        return Comparison(
-            round(gain.value, 2) < 0,
-            f"On {fresh.sum():,} rows that neither was trained on, it gains {gain.value:+.2f} "
-            f"{metric.name} over the model in place ({gain.low:+.2f} to {gain.high:+.2f}).",
-        )
-
-    before, now = old.manifest.measured, scores[SELECTOR].gain
-    if not before or before["metric"] != metric.name:
-        return Comparison(False, f"The model in place has no measured {metric.name} gain to beat.")
-    # A few new rows move every block's edges, and the figure with them: allow a standard error.
-    # The smaller one, or cutting the data down would excuse any loss.
-    noise = min(now.high - now.low, before["high"] - before["low"]) / 4
-    return Comparison(
-        now.value + noise < before["gain"] - 1e-4,
-        f"With only {fresh.sum()} new rows, cross-validation decides: {now.value:+.2f} "
-        f"{metric.name}, against {before['gain']:+.2f} for the model in place.",
-    )
+    held_out = new.held_out.only(data.comparable)
+    examples = data.examples[held_out.rows]
+    before = old.seen.held_out_choices(examples)
+    (unseen,) = (~old.seen.has_source(examples)).nonzero()
+    before[unseen] = predict(old.model, examples, unseen).engine
+    if (fair := before >= 0).sum() < _FEWEST_ROWS:
+        return None, int(fair.sum())
+    target = data.target[held_out.rows[fair]]
+    return paired_test(target, held_out.engine[fair], before[fair]), int(fair.sum())

@@ -9,6 +9,7 @@ import logging
 import os
 import re
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -17,13 +18,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from selector.errors import ModelError
+from selector.model.folder import load_model
 from selector.model.manifest import NAME, Manifest, read_manifest
-from selector.model.model import Model
-from training.fit.export import Package
+from training.deploy.package import Files
 
 PREVIOUS = "previous.json"
-_LOCK, _DRAFT = ".lock", ".draft"
-_PART = re.compile(r"[a-z0-9-]+-[0-9a-f]{16}\.(onnx|npz|npy|json)")
+_LOCK, _DRAFT, _REFUSED = ".lock", ".draft", ".refused"
+_ARTIFACT = re.compile(r"[a-z0-9-]+-[0-9a-f]{16}\.(onnx|npz|npy|json)")
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ logger = logging.getLogger(__name__)
 def locked(folder: Path) -> Iterator[None]:
     """Be the only one to change `folder`. The system frees the lock of a killed process."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o750, parents=True, exist_ok=True)
         lock = FileLock(folder / _LOCK)
         try:
             lock.acquire(timeout=0)
@@ -58,16 +59,17 @@ def in_place(folder: Path, name: str = NAME) -> Manifest | None:
         return None
 
 
-def publish(folder: Path, package: Package, previous: Manifest | None) -> None:
+def publish(folder: Path, files: Files, previous: Manifest | None) -> None:
     """Hold the lock. `previous` becomes the model to roll back to; None keeps the one that is."""
     try:
-        for part, content in package.contents.items():
-            _write(folder / package.manifest.files[part], content)
-        _switch(folder, package.manifest, previous)
+        for name, content in files.contents.items():
+            _write(folder / name, content)
+        _switch(folder, files.manifest, previous)
+        (folder / _REFUSED).unlink(missing_ok=True)
     except OSError as error:
         raise ModelError(
             f"cannot write the model to {folder} ({error.strerror}); "
-            "any model in place still works, so free some space and train again"
+            "any model in place still works; check the free space, and that you are in its group"
         ) from error
     finally:
         with suppress(OSError, ModelError):
@@ -75,19 +77,26 @@ def publish(folder: Path, package: Package, previous: Manifest | None) -> None:
             _sweep(folder)
 
 
+def note_refusal(folder: Path, deployed: Manifest, fingerprint: str) -> None:
+    """Hold the lock. Lets the next run with the same data end at once."""
+    _write(folder / _REFUSED, f"{deployed.fingerprint} {fingerprint}".encode())
+
+
+def was_refused(folder: Path, deployed: Manifest, fingerprint: str) -> bool:
+    path = folder / _REFUSED
+    return path.exists() and path.read_text() == f"{deployed.fingerprint} {fingerprint}"
+
+
 def roll_back(folder: Path) -> Manifest:
-    """Swap the model in use with the previous one, and return the one now in use."""
-    if not folder.is_dir():
-        raise ModelError(f"{folder} is not a folder; name the model's folder with --model")
-    with locked(folder):
-        if not (folder / PREVIOUS).exists():
-            raise ModelError(f"{folder} has no previous model to go back to")
-        earlier = replace(read_manifest(folder / PREVIOUS), withdrawn=False)
-        current = in_place(folder)  # A damaged manifest is a good reason to roll back.
-        try:
-            _switch(folder, earlier, replace(current, withdrawn=True) if current else None)
-        except OSError as error:
-            raise ModelError(f"cannot write to {folder} ({error.strerror})") from error
+    """Hold the lock. Swap the model in use with the previous one, and return the one now in use."""
+    if not (folder / PREVIOUS).exists():
+        raise ModelError(f"{folder} has no previous model to go back to")
+    earlier = replace(read_manifest(folder / PREVIOUS), withdrawn=False)
+    current = in_place(folder)  # A damaged manifest is a good reason to roll back.
+    try:
+        _switch(folder, earlier, replace(current, withdrawn=True) if current else None)
+    except OSError as error:
+        raise ModelError(f"cannot write to {folder} ({error.strerror})") from error
     return earlier
 
 
@@ -95,7 +104,7 @@ def _switch(folder: Path, current: Manifest, previous: Manifest | None) -> None:
     # Both are written before either is replaced, so that a full disk stops neither halfway.
     draft = _draft(folder / NAME, current.to_json().encode())
     written = read_manifest(draft)
-    Model(folder, written)  # It must load and run before anyone depends on it.
+    load_model(folder, written)  # It must load and run before anyone depends on it.
     if previous and previous != written:
         _draft(folder / PREVIOUS, previous.to_json().encode())
     draft.replace(folder / NAME)
@@ -106,7 +115,7 @@ def _finish_switch(folder: Path) -> None:
     """Complete a switch that has replaced the manifest, and forget one that has not."""
     current, previous = folder / (NAME + _DRAFT), folder / (PREVIOUS + _DRAFT)
     if current.exists():
-        previous.unlink(missing_ok=True)  # First: left alone, it would be taken for due.
+        previous.unlink(missing_ok=True)  # First, or a kill now would let it take effect.
         current.unlink()
     elif previous.exists():
         previous.replace(folder / PREVIOUS)
@@ -118,7 +127,12 @@ def _write(path: Path, content: bytes | Path) -> None:
 
 def _draft(path: Path, content: bytes | Path) -> Path:
     draft = path.with_name(path.name + _DRAFT)
+    draft.unlink(missing_ok=True)
+    # A model's tables can reveal whole translations, so a first one is closed to others.
+    draft.touch(0o660)
     with draft.open("wb") as file:
+        with suppress(FileNotFoundError):
+            _take_permissions(file.fileno(), (path.parent / NAME).stat())
         if isinstance(content, Path):
             with content.open("rb") as original:
                 shutil.copyfileobj(original, file)
@@ -129,10 +143,21 @@ def _draft(path: Path, content: bytes | Path) -> Path:
     return draft
 
 
+def _take_permissions(descriptor: int, like: os.stat_result) -> None:
+    """Whoever could read the deployed model must be able to read the new one, and nobody else."""
+    own = os.fstat(descriptor)
+    if own.st_gid != like.st_gid:
+        os.fchown(descriptor, -1, like.st_gid)
+    os.fchmod(descriptor, stat.S_IMODE(like.st_mode))
+    if own.st_uid != like.st_uid:
+        with suppress(PermissionError):  # Only root may give a file away.
+            os.fchown(descriptor, like.st_uid, -1)
+
+
 def _sweep(folder: Path) -> None:
-    """Remove the parts that neither model uses. Any other file is the user's."""
+    """Remove the artifacts that neither model uses. Any other file is the user's."""
     manifests = (path for path in (folder / NAME, folder / PREVIOUS) if path.exists())
     used = {name for path in manifests for name in read_manifest(path).files.values()}
     for path in folder.iterdir():
-        if _PART.fullmatch(path.name.removesuffix(_DRAFT)) and path.name not in used:
+        if _ARTIFACT.fullmatch(path.name.removesuffix(_DRAFT)) and path.name not in used:
             path.unlink()

@@ -1,39 +1,65 @@
-"""Which sources a model has learned from, so that it is never measured on those unawares."""
+"""What a model remembers of its training rows, as hashes, so that later comparisons are fair."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from selector import Selector
-from selector.arrays import Bools
+from selector.arrays import Arrays, Bools, Ints
+from selector.model.manifest import Manifest
+from selector.table import read_arrays
 from training.corpus.example import Corpus, Example
 from training.corpus.keys import text_key
 
-SEEN = "seen.npy"  # The model's part that holds `sources_of` its corpus.
+SOURCES, CHOICES = "seen.npy", "held-out.npz"  # The names of its artifacts.
+Keys = NDArray[np.uint64]
 
 
-def sources_of(corpus: Corpus) -> NDArray[np.uint64]:
-    """Sorted hashes. The memory's count too, since the tables have seen their translations."""
+@dataclass(frozen=True)
+class Seen:
+    sources: Keys  # Sorted. The memory's count too, since the tables have seen their translations.
+    choices: dict[int, int]  # By `row_keys`: the engine that was chosen while the row was held out.
+
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest) -> Self:
+        files, choices = manifest.files, dict[int, int]()
+        if CHOICES in files:
+            rows, engines = read_arrays(folder / files[CHOICES], "rows", "engines")
+            choices = dict(zip(rows.tolist(), engines.tolist(), strict=True))
+        return cls(np.load(folder / files[SOURCES]) if SOURCES in files else _hashes([]), choices)
+
+    def has_source(self, examples: Sequence[Example]) -> Bools:
+        return np.isin(_hashes(each.row.source for each in examples), self.sources)
+
+    def held_out_choices(self, examples: Sequence[Example], order: Sequence[int] = ()) -> Ints:
+        """[rows]: -1 for a row that the model has not seen with these outputs, in this `order`."""
+        return np.array([self.choices.get(key, -1) for key in _row_keys(examples, order).tolist()])
+
+    def missing_from(self, corpus: Corpus) -> int:
+        return len(np.setdiff1d(self.sources, sources_of(corpus), assume_unique=True))
+
+
+def sources_of(corpus: Corpus) -> Keys:
     own = (each.row.source for each in corpus.examples)
     return np.unique(_hashes([*own, *(each.source for each in corpus.memory if each.source)]))
 
 
-def was_trained_on(model: Selector, folder: Path, examples: Sequence[Example]) -> Bools:
-    return np.isin(_hashes(each.row.source for each in examples), _seen(model, folder))
+def choices_of(examples: Sequence[Example], engines: Ints) -> Arrays:
+    return {"rows": _row_keys(examples), "engines": engines.astype(np.uint8)}
 
 
-def forgotten(model: Selector, folder: Path, corpus: Corpus) -> int:
-    """How many of the model's sources `corpus` lacks."""
-    return len(np.setdiff1d(_seen(model, folder), sources_of(corpus), assume_unique=True))
+def _row_keys(examples: Sequence[Example], order: Sequence[int] = ()) -> Keys:
+    rows = (each.row for each in examples)
+    return _hashes(
+        "¦".join([row.source, *([row.candidates[at] for at in order] or row.candidates)])
+        for row in rows
+    )
 
 
-def _seen(model: Selector, folder: Path) -> NDArray[np.uint64]:
-    return np.load(folder / model.manifest.files[SEEN])
-
-
-def _hashes(sources: Iterable[str]) -> NDArray[np.uint64]:
-    digests = (hashlib.blake2b(text_key(each).encode(), digest_size=8).digest() for each in sources)
+def _hashes(texts: Iterable[str]) -> Keys:
+    digests = (hashlib.blake2b(text_key(each).encode(), digest_size=8).digest() for each in texts)
     return np.frombuffer(b"".join(digests), "<u8")

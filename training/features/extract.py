@@ -4,122 +4,94 @@ With its own block in the tables, a row would see its reference, and the model w
 tables far more than it can in use.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from tqdm import tqdm
 
-from selector.arrays import Floats, Ints
-from selector.features import FAMILIES
-from selector.features.columns import Assets, Columns, Named
-from selector.model import artifacts, ngrams
-from selector.model.ngrams import Disputes
-from selector.text.batch import Batch, spans, tokenize
-from selector.text.tokens import ORDERS, Tokenizer
-from training.corpus.example import Example
-from training.features.tables import build_tables
-from training.features.tables.material import Material
-from training.fit.sample import Sample
+from selector.arrays import Floats
+from selector.features import FAMILIES, load_resources
+from selector.features.family import Columns
+from selector.model import ngrams, sentences, signals
+from selector.model.manifest import SignalSpec
+from selector.model.ngrams import Contested
+from training.features.training_set import TrainingSet
 
-Tokenizers = tuple[Tokenizer, Tokenizer]
-
-
-@dataclass(frozen=True)
-class Workshop:
-    """What features are made with."""
-
-    material: Material
-    assets: Assets  # Those that do not depend on the user's data.
-    tokenizers: Tokenizers
+_RARELY = 0.05  # A share of the rows.
 
 
 @dataclass(frozen=True)
 class Features:
-    layout: dict[str, Columns]  # By family, for one batch: it tells whose each name is.
-    sentences: Columns  # The candidates' and the sources' features, for all rows.
-    disputes: Disputes  # Over all rows.
-    inputs: Floats  # [disputes, inputs]
-    agreed: Floats  # [disputes]: how far the reference has it.
+    engines: Sequence[str]
+    layout: dict[str, Columns]  # One batch's columns by family, to tell whose each name is.
+    sentences: Floats  # [rows, engines, `names()`]
+    contested: Contested  # Over all rows.
+    inputs: Floats  # [n-grams, `input_names()`]
+    in_reference: Floats  # [n-grams]: from 0 to 1.
 
-    def columns(self, families: Sequence[str]) -> Columns:
-        """What the SVM gets from `families`."""
-        names = self._names(families)
-        return Columns(
-            candidate={name: self.sentences.candidate[name] for name in names.candidate},
-            source={name: self.sentences.source[name] for name in names.source},
-        )
+    def names(self, families: Iterable[str] = ()) -> list[str]:
+        """The features of sentences that `families` give, by default all of them."""
+        return sentences.names(self.columns(families), self.engines)
 
-    def input_names(self, families: Sequence[str]) -> list[str]:
-        return ngrams.input_names(self._names(families))
+    def values(self, names: Sequence[str]) -> Floats:
+        """[rows, engines, names]"""
+        place = {name: at for at, name in enumerate(self.names())}
+        return self.sentences.take([place[name] for name in names], axis=2)
 
-    def inputs_of(self, families: Sequence[str]) -> Floats:
-        """What the evidence network gets from `families`."""
-        every = self.input_names(list(self.layout))
-        return self.inputs.take([every.index(name) for name in self.input_names(families)], axis=1)
+    def input_names(self) -> list[str]:
+        return ngrams.input_names(self.columns())
 
-    def _names(self, families: Sequence[str]) -> Columns:
-        return Columns.merge([self.layout[family] for family in families])
+    def columns(self, families: Iterable[str] = ()) -> Columns:
+        return Columns.merge(self.layout[name] for name in families or self.layout)
 
 
-def batches(
-    examples: Sequence[Example], rows: Ints, tokenizers: Tokenizers
-) -> Iterator[tuple[Batch, Floats, Ints]]:
-    """Batches of `rows`, each with how far the reference has each n-gram, and its rows."""
-    plain = [examples[row].row for row in rows]
-    for span in spans(plain):
-        # With the reference as one more candidate, the runtime's own overlap gives the answers.
-        joined = [
-            row._replace(candidates=(*row.candidates, examples[at].reference))
-            for row, at in zip(plain[span], rows[span], strict=True)
+def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Features:
+    """A learned family that has nothing to say about most rows is left out, unless it was named."""
+    learned, engines = data.families.learned, data.settings.engines
+    by_batch = []
+    for block in data.blocks:
+        others = data.corpus.only(set(data.blocks) - {block})
+        tables = load_resources(learned, data.families.artifacts_of(learned, others))
+        by_batch += [
+            each.columns
+            | {name: FAMILIES[name].columns(each.batch, tables[name]) for name in learned}
+            for each in data.batches
+            if each.block == block
         ]
-        both = tokenize(joined, tokenizers)
-        by_engine = (both.side > 0) & (both.side < both.engines)
-        yield tokenize(plain[span], tokenizers), both.shares[-1, :ORDERS][:, by_engine], rows[span]
+    idle = [] if data.settings.features else [n for n in learned if _is_idle(n, data, by_batch)]
+    families = [name for name in data.families.names if name not in idle]
+
+    values, found, inputs, in_reference = [], [], list[Floats](), []
+    for each, by_family in zip(data.batches, by_batch, strict=True):
+        layout = {name: by_family[name] for name in families}
+        layout["signals"] = signals.columns(each.batch.rows, engines, signal_specs)
+        columns = Columns.merge(layout.values())
+        values.append(sentences.features(each.batch, columns))
+        found.append(contested := ngrams.find_contested(each.batch))
+        inputs += ngrams.inputs(columns, contested) if columns.phrase else []
+        beyond_shared = each.in_reference[contested.order, contested.word] - (1 - contested.share)
+        in_reference.append(np.maximum(beyond_shared, 0) / contested.share)
+    joined = (np.concatenate(each or [[]]) for each in (inputs, in_reference))
+    return Features(engines, layout, np.concatenate(values), _join(found), *joined)
 
 
-def featurise(sample: Sample, families: Sequence[str], workshop: Workshop) -> Features:
-    material, assets, tokenizers = workshop.material, workshop.assets, workshop.tokenizers
-    every_block = {bundle.block for bundle in material.bundles}
-    pieces, order = [], []
-    with tqdm(total=len(sample), desc="Features", unit="row", disable=None, leave=False) as bar:
-        for block in np.unique(sample.block).tolist():
-            tables = artifacts.load(build_tables(material.only(every_block - {block}), families))
-            (own,) = (sample.block == block).nonzero()
-            for batch, in_reference, rows in batches(sample.examples.tolist(), own, tokenizers):
-                layout = {name: FAMILIES[name](batch, {**assets, **tables}) for name in families}
-                pieces.append(_piece(Columns.merge([*layout.values()]), batch, in_reference, rows))
-                order.append(rows)
-                bar.update(len(rows))
-
-    columns, disputes, inputs, agreed = zip(*pieces, strict=True)
-    in_order = np.argsort(np.concatenate(order))
-    sentences = Columns(
-        candidate=_join([each.candidate for each in columns], in_order),
-        source=_join([each.source for each in columns], in_order),
-    )
-    joined = Disputes(**_join(list(map(vars, disputes)), slice(None)))
-    joined = replace(joined, group=np.unique(joined.group, return_inverse=True)[1])
-    lines = [part for each in inputs for part in each] or [np.empty((0, 0))]
-    return Features(layout, sentences, joined, np.concatenate(lines), np.concatenate(agreed))
+def _is_idle(family: str, data: TrainingSet, by_batch: list[dict[str, Columns]]) -> bool:
+    """Whether its word features are 0 in nearly all rows, as near matches are in news."""
+    rows = 0
+    for each, by_family in zip(data.batches, by_batch, strict=True):
+        words = np.any(list(by_family[family].word.values()), axis=0)
+        rows += each.batch.sum_candidates(words).any(axis=1).sum()
+    return rows < _RARELY * len(data.block)
 
 
-def _piece(
-    columns: Columns, batch: Batch, in_reference: Floats, rows: Ints
-) -> tuple[Columns, Disputes, list[Floats], Floats]:
-    """What `Features` keeps of one batch, numbered by the sample's `rows`."""
-    found = ngrams.find_disputes(batch)
-    row, engine = np.divmod(found.candidate, batch.engines)
-    beyond_shared = in_reference[found.order, found.word] - (1 - found.share)
-    return (
-        Columns(candidate=columns.candidate, source=columns.source),
-        replace(
-            found, candidate=rows[row] * batch.engines + engine, group=rows[row] << 32 | found.group
-        ),
-        list(ngrams.inputs(columns, found)) if columns.phrase else [],
-        np.maximum(beyond_shared, 0) / found.share,
-    )
-
-
-def _join(pieces: list[Named], order: Ints | slice) -> Named:
-    return {name: np.concatenate([piece[name] for piece in pieces])[order] for name in pieces[0]}
+def _join(parts: list[Contested]) -> Contested:
+    """Number the candidates and groups of consecutive batches through."""
+    candidates, groups, rows, group_count = [], [], 0, 0
+    for each in parts:
+        distinct, group = np.unique(each.group, return_inverse=True)
+        candidates.append(each.candidate + rows * each.shape[1])
+        groups.append(group + group_count)
+        rows, group_count = rows + each.shape[0], group_count + len(distinct)
+    own = ([getattr(each, name) for each in parts] for name in ("order", "word", "share"))
+    order, word, share, candidate, group = map(np.concatenate, (*own, candidates, groups))
+    return Contested(order, word, share, candidate, group, (rows, parts[0].shape[1]))

@@ -1,92 +1,62 @@
-"""What a model takes from outside the user's data: annotators, word lists, pretrained networks."""
+"""Which feature families a model can have, and their artifacts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from importlib import import_module
 from typing import Any
 
-from selector.bundled import BUNDLED
-from selector.errors import UsageError
-from selector.features import FAMILIES
-from selector.features.grammar import SOURCE, TARGET
-from selector.model import artifacts
-from selector.model.artifacts import Arrays
-from selector.syntax import Annotator
+from selector.features import FAMILIES, load_resources
+from selector.features.family import Artifact, Artifacts
 from training import pretrained
-from training.features.tables import frequency
-from training.settings import PAPER, PRESETS, PRETRAINED, SYNTAX, Settings
-
-Parts = dict[str, Path | Arrays]
+from training.corpus.example import Corpus
+from training.features.tokenised import TokenisedCorpus
+from training.settings import PAPER, PRESETS, PRETRAINED, Settings
 
 
 @dataclass(frozen=True)
-class Resources:
-    families: dict[str, Parts]  # Those that can be computed, in order, with the parts they need.
-    notes: list[str]
-
-    def parts_of(self, families: tuple[str, ...]) -> Parts:
-        return {name: part for each in families for name, part in self.families[each].items()}
+class Families:
+    names: list[str]  # In the order of `FAMILIES`.
+    learned: list[str]  # Those whose tables are counted from the user's translations.
+    artifacts: Artifacts  # Of the others.
+    missing: list[str]  # Those that were wanted but cannot be had for these languages or data.
 
     def load(self) -> dict[str, Any]:
-        """The assets for training, in which pretrained models' scores are cached."""
-        assets = artifacts.load(self.parts_of(tuple(self.families)))
-        for family in self.families.keys() & set(PRETRAINED):
-            exported = pretrained.Exported(*self.families[family].values())  # type: ignore[arg-type]
-            assets[family] = pretrained.cached(exported, assets[family])
-        return assets
+        """The resources of the families that are not learned. Pretrained scores are cached."""
+        resources = load_resources(set(self.names) - set(self.learned), self.artifacts)
+        for name in resources.keys() & set(PRETRAINED):
+            files: list[Any] = [self.artifacts[file] for file in FAMILIES[name].files]
+            resources[name] = pretrained.cached(pretrained.Exported(*files), resources[name])
+        return resources
+
+    def artifacts_of(self, families: Sequence[str], corpus: TokenisedCorpus) -> Artifacts:
+        """All that a model with `families` needs."""
+        files = {file for name in families for file in FAMILIES[name].files}
+        found = {name: each for name, each in self.artifacts.items() if name in files}
+        return found | {
+            FAMILIES[name].files[0]: _builder(name).build(corpus)
+            for name in self.learned
+            if name in families
+        }
 
 
-def find_resources(settings: Settings) -> Resources:
+def find_families(settings: Settings, corpus: Corpus) -> Families:
     wanted = {"surface", *(settings.features or PRESETS[settings.preset])}
     if wanted - set(PAPER):
-        wanted.add("consensus")  # The other families speak through the n-gram evidence.
-    notes: list[str] = []
-    annotators = _annotators(settings, notes) if wanted & set(SYNTAX) else None
-
-    families = {}
-    for family in (name for name in FAMILIES if name in wanted):
-        needed = annotators if family in SYNTAX else _parts(family, settings)
-        if needed is not None:
-            families[family] = needed
-        elif settings.features:
-            notes.append(f"Left out {family}, which is not available for {settings.target_lang}.")
-    return Resources(families, notes)
-
-
-def _parts(family: str, settings: Settings) -> Parts | None:
-    lang = settings.target_lang
-    if family == "frequency":
-        return {"frequency.npz": frequency.build(lang)} if frequency.covers(lang) else None
-    if family == "background":
-        folder = BUNDLED / f"background-{lang}"
-        names = ("background.onnx", "background-words.npz")
-        return {name: folder / name for name in names} if folder.is_dir() else None
-    if family in PRETRAINED:
-        kind: pretrained.Family = "fluency" if family == "fluency" else "adequacy"
-        name = getattr(settings, f"{family}_model") or pretrained.default_model(kind, lang)
-        if not name:
-            return None
-        exported = pretrained.export(kind, name)
-        return {f"{family}.onnx": exported.graph, f"{family}-tokenizer.json": exported.tokenizer}
-    return {}
+        wanted.add("consensus")  # The other families speak through the n-gram network.
+    translated = bool(corpus.memory) or any(each.reference for each in corpus.examples)
+    names, learned, missing = list[str](), list[str](), list[str]()
+    artifacts: dict[str, Artifact] = {}
+    for name in (each for each in FAMILIES if each in wanted):
+        available = True
+        if FAMILIES[name].builder and hasattr(_builder(name), "build"):
+            available = translated
+            learned += [name] * translated
+        elif FAMILIES[name].builder:
+            artifacts |= (found := _builder(name).find(name, settings))
+            available = bool(found)
+        (names if available else missing).append(name)
+    return Families(names, learned, artifacts, missing)
 
 
-def _annotators(settings: Settings, notes: list[str]) -> Parts | None:
-    sides = {SOURCE: settings.source_lang, TARGET: settings.target_lang}
-    bundled = {lang: BUNDLED / f"syntax-{lang}" / "annotator.onnx" for lang in sides.values()}
-    by_lang = {lang: path for lang, path in bundled.items() if path.is_file()}
-    for folder in settings.syntax:
-        if not (path := Path(folder, "annotator.onnx")).is_file():
-            raise UsageError(f"{path} is missing; --syntax takes what `selector-train syntax` made")
-        if (lang := Annotator(path).lang) not in sides.values():
-            raise UsageError(f"{folder} is for {lang}, which is neither the source nor the target")
-        by_lang[lang] = path
-    notes += (
-        f"No annotator for {lang}, so the {side.partition('-')[0]} side has no POS or dependency "
-        f"features; `selector-train syntax --lang {lang}` makes one."
-        for side, lang in sides.items()
-        if lang not in by_lang
-    )
-    found: Parts = {
-        f"{side}.onnx": by_lang[lang] for side, lang in sides.items() if lang in by_lang
-    }
-    return found or None
+def _builder(family: str) -> Any:
+    return import_module(f"{__package__}.builders.{FAMILIES[family].builder}")

@@ -1,27 +1,26 @@
-"""Turns a lead into the probability that no other candidate is better."""
+"""Turns a margin into the probability that no other candidate is better."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from selector.arrays import Floats, Ints
+from selector.arrays import Bools, Floats
+from selector.model import ranking
+from training.fit import graphs
+from training.targets import Target
+from training.targets.labels import selected
 
 
-def fit_calibrator(inputs: Floats, right: np.ndarray, weight: Floats) -> LogisticRegression:
-    """From `selector.model.ranking.confidence_inputs` of held-out choices, as [rows, 3]."""
+def fit_calibrator(
+    scores: Floats, values: Floats, names: Sequence[str], usable: Bools, target: Target
+) -> bytes:
+    """The graph, from held-out `scores` and the features `values` behind them."""
+    margin = ranking.margins(scores, usable)
+    choices, rows = margin.argmax(axis=1), (usable & target.observed).sum(axis=1) > 1
+    x = selected(ranking.confidence_inputs(margin, values, names), choices)[rows]
+    right = selected(target.unbeaten, choices)[rows]
     # One imagined row each way keeps a small or one-sided sample from claiming certainty.
-    x = np.vstack([inputs, np.zeros((2, inputs.shape[1]))])
-    return LogisticRegression().fit(x, np.r_[right, True, False], np.r_[weight, 1, 1])
-
-
-def held_out_confidence(inputs: Floats, right: np.ndarray, weight: Floats, block: Ints) -> Floats:
-    """[rows]: each block's, by a calibrator fitted to the others."""
-    confidence = np.zeros(len(block))
-    for own in (block == each for each in np.unique(block)):
-        calibrator = fit_calibrator(inputs[~own], right[~own], weight[~own])
-        confidence[own] = calibrator.predict_proba(inputs[own])[:, 1]
-    return confidence
-
-
-def unbeaten(gains: Floats) -> np.ndarray:
-    """[rows, engines]: whether no other candidate is better."""
-    return gains >= gains.max(axis=1, keepdims=True) - 1e-12
+    x, right = np.pad(x, ((0, 2), (0, 0))), np.r_[right, True, False]
+    calibrator = LogisticRegression().fit(x, right, np.r_[target.weight[rows], 1, 1])
+    return graphs.export_calibrator(calibrator, x)

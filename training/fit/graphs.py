@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict
+from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -17,19 +18,30 @@ from sklearn.svm import SVC
 from selector.arrays import Floats
 from selector.errors import ModelError
 from selector.graph import Graph
-from training.fit.network import Network
+from selector.model import ranking
+from training.fit.network import Weights
 
 _OPSET, _ML_OPSET, _IR_VERSION = 18, 3, 9
+_CHECKED = 500  # Inputs on which a graph is compared with its original.
+_converting = Lock()  # The filter of warnings is shared between threads.
 _TOLERANCE = 1e-3  # Relative to the size of the scores. The graphs compute in single precision.
 
 _NETWORK = """
-evidence (float[disputes, inputs] x) => (float[disputes] chance) {
+network (float[ngrams, inputs] x) => (float[ngrams] probability) {
     mixed = Gemm (x, hidden_weights, hidden_bias)
     hidden = Relu (mixed)
     weighed = Mul (hidden, output_weights)
     total = ReduceSum <keepdims = 0> (weighed, last_axis)
     logit = Add (total, output_bias)
-    chance = Sigmoid (logit)
+    probability = Sigmoid (logit)
+}
+"""
+_REGRESSION = """
+regression (float[rows, inputs] x) => (float[rows] y) {
+    centred = Sub (x, mean)
+    weighed = Mul (centred, weights)
+    total = ReduceSum <keepdims = 0> (weighed, last_axis)
+    y = Add (total, intercept)
 }
 """
 
@@ -45,16 +57,20 @@ def build_graph(text: str, **constants: NDArray[Any]) -> onnx.ModelProto:
     return model
 
 
-def export_network(network: Network, inputs: Floats) -> bytes:
-    weights = {name: value.astype(np.float32) for name, value in asdict(network).items()}
-    weights["output_weights"] = weights["output_weights"].ravel()
+def export_network(network: Weights, inputs: Floats) -> bytes:
+    weights = {name: value.astype(np.float32) for name, value in vars(network).items()}
     graph = build_graph(_NETWORK, last_axis=np.array([-1]), **weights)
-    return _checked(graph, network, inputs, "the evidence network")
+    return _checked(graph, network, inputs, "the n-gram network")
 
 
-def export_svm(svm: Pipeline, inputs: Floats) -> bytes:
+def read_network(path: Path) -> Weights:
+    stored = {each.name: numpy_helper.to_array(each) for each in onnx.load(path).graph.initializer}
+    return Weights(**{name: stored[name] for name in Weights.__annotations__})
+
+
+def export_svm(svm: Pipeline, values: Floats) -> bytes:
     """Scaler and SVM, giving scikit-learn's signed `decision_function`."""
-    kernel = isinstance(svm[-1], SVC)
+    inputs, kernel = ranking.differences(values[:_CHECKED]), isinstance(svm[-1], SVC)
     options = {"zipmap": False} if kernel else {"raw_scores": True}
     # For a decision d, the converters give [d, -d] for a kernel SVM but [-d, d] for a linear one.
     graph = _convert(svm, svm[-1], options, inputs, column=0 if kernel else 1)
@@ -66,12 +82,25 @@ def export_calibrator(calibrator: LogisticRegression, inputs: Floats) -> bytes:
     return _checked(graph, lambda x: calibrator.predict_proba(x)[:, 1], inputs, "the calibrator")
 
 
+def export_regression(model: Pipeline, inputs: Floats) -> bytes:
+    """A scaler and a linear regression. The sum is the same whatever else is in the batch."""
+    scaler, linear = model[0], model[1]
+    constants = {
+        "mean": scaler.mean_,
+        "weights": linear.coef_ / scaler.scale_,
+        "intercept": np.array(linear.intercept_),
+    }
+    constants = {name: value.astype(np.float32) for name, value in constants.items()}
+    graph = build_graph(_REGRESSION, last_axis=np.array([-1]), **constants)
+    return _checked(graph, model.predict, inputs, "the quality estimate")
+
+
 def _convert(
     model: Any, classifier: Any, options: dict[str, bool], inputs: Floats, column: int
 ) -> onnx.ModelProto:
     """Convert with skl2onnx, keeping one column of the scores as the only output."""
     # The converter reads attributes that scikit-learn is about to remove.
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    with _converting, warnings.catch_warnings(action="ignore", category=FutureWarning):
         converted = skl2onnx.to_onnx(
             model,
             name=type(classifier).__name__,
@@ -97,9 +126,9 @@ def _checked(
     graph: onnx.ModelProto, original: Callable[[Floats], Floats], inputs: Floats, name: str
 ) -> bytes:
     content = graph.SerializeToString()
-    inputs = inputs.astype(np.float32)
+    inputs = inputs[:_CHECKED].astype(np.float32)
     (found,), wanted = Graph(content)(x=inputs), original(inputs)
-    if not np.abs(found - wanted).max() <= _TOLERANCE * max(np.abs(wanted).max(), 1e-3):
+    if not np.abs(found - wanted).max(initial=0) <= _TOLERANCE * np.abs(wanted).max(initial=1e-3):
         raise ModelError(
             f"{name} gives other scores in ONNX than in scikit-learn, so nothing was published; "
             "check that the versions of scikit-learn and skl2onnx suit each other"

@@ -1,109 +1,87 @@
-"""Fits a whole model to a corpus."""
+"""Fits a model to training rows. It knows nothing of how the model is then measured."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from selector.arrays import Floats, Ints
-from selector.errors import DataError
-from selector.text.tokens import Tokenizer
-from training.commands.plan import Plan
-from training.corpus.bias import Weights
-from training.corpus.blocks import BLOCKS, assign_blocks
-from training.corpus.example import Corpus
-from training.features.extract import Tokenizers, Workshop, batches, featurise
-from training.features.families import Parts
-from training.features.tables import build_tables, record
-from training.features.tables.material import gather
-from training.features.tables.tally import Tally
-from training.fit.cascade import fit_stages, settled
-from training.fit.folds import make_folds
-from training.fit.pruning import prune
-from training.fit.sample import draw
-from training.fit.stage import FittedStage, Problem, fit_stage
+from selector.arrays import Floats
+from selector.features import FAMILIES
+from selector.features.family import Artifacts
+from selector.model.manifest import Manifest
+from selector.model.model import CALIBRATOR, NETWORK, QUALITY, SVM
+from training.features.extract import extract
+from training.features.training_set import TrainingSet
+from training.fit import graphs
+from training.fit.confidence import fit_calibrator
+from training.fit.engine_bias import ALWAYS, fit_engine_bias
+from training.fit.ngrams import fit_ngram_confidence
+from training.fit.quality import fit_quality
+from training.fit.ranker import fit_ranker
+from training.fit.reference_bias import measure_bias
+from training.fit.signals import describe_signals
+from training.targets.metrics import SacreMetric
 
 
 @dataclass(frozen=True)
-class Fitted:
-    problem: Problem
-    stages: list[FittedStage]
-    parts: Parts  # The tables and the resources that the stages need.
-    choices: Ints  # [rows]: held out, as are the next two.
-    confidence: Floats  # [rows]
-    with_less: tuple[Ints, Ints] | None  # Some rows, and their choices after half the training.
+class Package:
+    """A model as the runtime takes it, before it has a folder."""
 
-    @property
-    def fixed(self) -> int | None:
-        return self.stages[-1].ranker.fixed
+    manifest: Manifest
+    artifacts: Artifacts
 
-
-def fit_model(
-    plan: Plan, weights: Weights, shares: Floats | None = None, folds: int = BLOCKS
-) -> Fitted:
-    """`shares` is the balance between engines to keep if `weights` are not unbiased."""
-    with threadpool_limits(1):  # The matrices are small, so more threads only get in the way.
-        problem, workshop = pose(plan, weights, shares, folds)
-        stages = fit_stages(problem, prune(problem, list(plan.resources.families)))
-        used = tuple(dict.fromkeys(name for stage in stages for name in stage.spec.families))
-        parts = {**plan.resources.parts_of(used), **build_tables(workshop.material, used)}
-        with_less = _with_less(problem, workshop, stages[-1].spec.families)
-
-    early = settled(stages[0], problem.sample)
-    choices = np.where(early, stages[0].choices, stages[-1].choices)
-    confidence = np.where(early, stages[0].confidence, stages[-1].confidence)
-    return Fitted(problem, stages, parts, choices, confidence, with_less)
+    def taking(self, engine: str) -> "Package":
+        """A model that always takes `engine`, and still estimates the quality."""
+        ranking = sorted(self.manifest.ranking, key=lambda each: each != engine)
+        manifest = replace(self.manifest, ranking=ranking, network=None, ranker=None)
+        kept = {k: v for k, v in self.artifacts.items() if k not in (NETWORK, SVM, CALIBRATOR)}
+        return Package(manifest, kept)
 
 
-def pose(
-    plan: Plan, weights: Weights, shares: Floats | None = None, folds: int = BLOCKS
-) -> tuple[Problem, Workshop]:
-    """Everything that comes before fitting: blocks, counts, features and labels."""
-    corpus, settings, resources = plan.corpus, plan.settings, plan.resources
-    tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
-    blocks, families = _blocks(corpus, weights, folds), list(resources.families)
-    sample = draw(corpus.examples, blocks, weights.values, settings)
-    records = _records(corpus, blocks, weights, tokenizers) if "record" in families else {}
-    workshop = Workshop(gather(corpus, blocks, tokenizers, records), resources.load(), tokenizers)
-    features = featurise(sample, families, workshop)
-    labelled = make_folds(sample, features, settings)
-    return Problem(sample, features, labelled, settings, weights.unbiased, shares), workshop
+def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
+    """`rates` [engines] are the selection rates to keep if the rows cannot compare the engines."""
+    settings, target, fitted = data.settings, data.target, dict[str, bytes]()
+    paper, signals = settings.preset == "paper", describe_signals(data)
+    features = extract(data, signals)
+
+    network = None
+    if "consensus" in features.layout:
+        bias = measure_bias(data, features) if data.translation_weight.any() else None
+        network = fit_ngram_confidence(data, features, bias)
+        features.sentences[..., 0] = network.utility
+        fitted[NETWORK] = graphs.export_network(network.weights, features.inputs)
+        if bias and isinstance(target.metric, SacreMetric) and not paper:
+            target = replace(target, weight=target.weight * bias.trust)
+
+    ranker = fit_ranker(data, features, target)
+    engine_bias = np.zeros(len(settings.engines))
+    if not (paper and data.comparable.any()):
+        engine_bias = fit_engine_bias(data, target, ranker.scores, rates)
+    names, scores = ranker.spec.features, ranker.scores + engine_bias
+    values = features.values(names)
+    fitted[SVM] = graphs.export_svm(ranker.svm, values)
+    fitted[CALIBRATOR] = fit_calibrator(scores, values, names, data.usable, target)
+    if quality := fit_quality(data, features, ranker.families):
+        fitted[QUALITY] = quality[1]
+
+    families = [name for name in ranker.families if name in FAMILIES]
+    compared = data.target[data.comparable] if data.comparable.any() else data.target
+    manifest = Manifest(
+        engines=list(settings.engines),
+        source_lang=settings.source_lang,
+        target_lang=settings.target_lang,
+        ranking=[settings.engines[engine] for engine in compared.ranking],
+        win_rates=_win_rates(data),
+        families=families,
+        signals=signals,
+        network=network.spec if network else None,
+        ranker=replace(ranker.spec, engine_bias=engine_bias.tolist()),
+        quality=quality[0] if quality else None,
+    )
+    package = Package(manifest, {**data.families.artifacts_of(families, data.corpus), **fitted})
+    always = engine_bias.max() >= ALWAYS / 2
+    return package.taking(settings.engines[engine_bias.argmax()]) if always else package
 
 
-def _blocks(corpus: Corpus, weights: Weights, folds: int) -> Ints:
-    """Blocks that share out the rows with weight evenly, wherever in the history those are."""
-    blocks = assign_blocks(corpus.examples, weights.values > 0, folds)
-    if len(np.unique(blocks[weights.values > 0])) < 3:
-        raise DataError("too little data: the rows repeat so much that none can be held out")
-    return blocks
-
-
-def _records(
-    corpus: Corpus, blocks: Ints, weights: Weights, tokenizers: Tokenizers
-) -> dict[int, Tally]:
-    """The engines' records by block, from the rows that can compare them."""
-    records = {}
-    for block in np.unique(blocks[weights.values > 0]).tolist():
-        (own,) = ((blocks == block) & (weights.values > 0)).nonzero()
-        found = batches(corpus.examples, own, tokenizers)
-        records[block] = record.count(
-            (each, agreed, weights.values[at]) for each, agreed, at in found
-        )
-    return records
-
-
-def _with_less(
-    problem: Problem, workshop: Workshop, families: Sequence[str]
-) -> tuple[Ints, Ints] | None:
-    """Cross-validate on three blocks of five, so that each is chosen after half the training."""
-    blocks = np.unique(problem.sample.block)
-    if len(blocks) != BLOCKS or problem.settings.plain or not problem.unbiased:
-        return None
-    kept = blocks[::2].tolist()
-    (rows,) = np.isin(problem.sample.block, kept).nonzero()
-    sample = problem.sample[rows]
-    features = featurise(sample, families, replace(workshop, material=workshop.material.only(kept)))
-    folds = make_folds(sample, features, problem.settings)
-    smaller = replace(problem, sample=sample, features=features, folds=folds)
-    return rows, fit_stage(smaller, families).choices
+def _win_rates(data: TrainingSet) -> list[float]:
+    weight = data.target.weight * data.is_open + 1e-12
+    return np.average(data.target.unbeaten, axis=0, weights=weight).tolist()

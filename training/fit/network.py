@@ -1,72 +1,117 @@
-"""Fits the network of `selector.model.ngrams`."""
+"""Fits the n-gram network: one hidden layer, by Adam, pulled towards its starting weights.
 
-import warnings
+scikit-learn's network can only be pulled towards 0, and takes neither soft labels nor a start.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
 from selector.arrays import Floats
 
-_UNITS = 32
-_RATES = (5e-3, 3e-3, 1e-3, 2e-4)  # Falling, since the last steps' noise would favour an engine.
 _BATCH = 512
-_FEWEST_STEPS = 100  # At each rate. Little data is passed over several times.
-_MOST_STEPS = 1000
-_PENALTY = 0.3
+_PASSES = 3
+_FEWEST_STEPS, _MOST_STEPS = 300, 4000
+_RATE = 4e-3  # At the first step. It falls to 0, since noise in the last steps favours an engine.
+_PULL = 100.0  # In n-grams: what a squared change of 1 in a weight costs, so data can outweigh it.
+_LEAST_PULL = 3e-4  # Per n-gram, however many there are.
+_LEAST_DEVIATION = 0.05  # An input that barely varies here must not be blown up if it does in use.
 
 
 @dataclass(frozen=True)
-class Network:
-    """One hidden layer, with the scaling of the inputs folded in."""
-
+class Weights:
     hidden_weights: Floats  # [inputs, units]
     hidden_bias: Floats  # [units]
-    output_weights: Floats  # [units, 1]
+    output_weights: Floats  # [units]
     output_bias: Floats  # [1]
+    input_means: Floats  # [inputs]: what stands in for an input that is missing.
 
     def __call__(self, inputs: Floats) -> Floats:
         hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0)
-        return expit(hidden @ self.output_weights + self.output_bias)[:, 0]
+        return expit(hidden @ self.output_weights + self.output_bias)
+
+    @classmethod
+    def mean(cls, networks: Sequence[Self]) -> Self:
+        """Meaningful for networks that had the same start, whose units then do the same jobs."""
+        arrays = zip(*(vars(each).values() for each in networks), strict=True)
+        return cls(*(np.mean(each, axis=0) for each in arrays))
+
+    def for_inputs(self, own: Sequence[str], wanted: Sequence[str]) -> Self:
+        """This network of the inputs `own` as one of the inputs `wanted`."""
+        same = np.equal.outer(np.array(wanted), np.array(own)).astype(np.float32)
+        missing = self.input_means * (1 - same.sum(axis=0))
+        bias = self.hidden_bias + missing @ self.hidden_weights
+        output = self.output_weights, self.output_bias
+        return type(self)(same @ self.hidden_weights, bias, *output, same @ self.input_means)
 
 
-def fit_network(
-    inputs: Floats, hindsight: Floats, agreed: Floats, weight: Floats, seed: int
-) -> Network:
-    """Learn `agreed` [disputes] from `inputs` and `hindsight`; predict with `hindsight` at 0.
+class Learner:
+    """Learns `labels` [n-grams], from 0 to 1, from `inputs` and `nuisance`.
 
-    Rows of no weight are left out.
+    The networks that it returns predict as if the nuisance inputs were all 0.
     """
-    rng = np.random.default_rng(seed)
-    (rows,) = weight.nonzero()
-    known = inputs[rng.choice(rows, min(len(rows), 50_000), replace=False)]
-    mean, deviation = known.mean(axis=0), known.std(axis=0)
-    # A feature that barely varies here must not be blown up when it does vary in use.
-    scale = np.where(deviation > 0, 1 / np.maximum(deviation, 0.05), 0).astype(np.float32)
 
-    # Each rate's rows are drawn by weight, so a heavy row is seen often instead of jolting a step.
-    steps = np.clip(len(rows) * 0.8 // _BATCH, _FEWEST_STEPS, _MOST_STEPS)
-    ladder = weight[rows].cumsum(dtype=float) * (steps * _BATCH / weight.sum(dtype=float))
-    model = MLPClassifier(
-        (_UNITS,),
-        alpha=_PENALTY,
-        batch_size=_BATCH,
-        max_iter=1,
-        shuffle=False,
-        warm_start=True,
-        random_state=seed,
-    )
-    for rate in _RATES:
-        rungs = np.arange(steps * _BATCH) + rng.random()
-        drawn = rng.permutation(rows.take(ladder.searchsorted(rungs), mode="clip"))
-        x = np.hstack([(inputs.take(drawn, axis=0) - mean) * scale, hindsight.take(drawn, axis=0)])
-        y = agreed[drawn] > rng.random(len(drawn))
-        y[:2] = True, False  # Both classes must occur, however one-sided the data.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.set_params(learning_rate_init=rate).fit(x, y)
+    def __init__(self, inputs: Floats, nuisance: Floats, labels: Floats) -> None:
+        sample = inputs[:: -(-len(inputs) // 50_000)]
+        self._mean, deviation = sample.mean(axis=0), sample.std(axis=0)
+        self._deviation = np.maximum(deviation, _LEAST_DEVIATION)
+        self._inputs, self._nuisance, self._labels = inputs, nuisance, labels.astype(np.float32)
 
-    weights = model.coefs_[0][: len(scale)] * scale[:, None]
-    bias = model.intercepts_[0] - mean @ weights
-    return Network(weights, bias, model.coefs_[1], model.intercepts_[1])
+    def fit(self, start: Weights, weight: Floats, seed: int, spare_units: int = 0) -> Weights:
+        """`spare_units` are added to the start's, with no effect until they are trained."""
+        rng, (inputs, units) = np.random.default_rng(seed), start.hidden_weights.shape
+        # One matrix for standardised inputs, nuisance inputs and a constant; one for the output.
+        hidden = np.zeros((inputs + self._nuisance.shape[1] + 1, units + spare_units), np.float32)
+        hidden[:inputs, :units] = start.hidden_weights * self._deviation[:, None]
+        hidden[-1, :units] = start.hidden_bias + self._mean @ start.hidden_weights
+        output = np.r_[start.output_weights, np.zeros(spare_units), start.output_bias]
+        output = output.astype(np.float32)
+        anchors = hidden.copy(), output.copy()
+        hidden[:, units:] = rng.normal(0, len(hidden) ** -0.5, (len(hidden), spare_units))
+        self._descend((hidden, output), anchors, weight, rng)
+
+        weights = hidden[:inputs] / self._deviation[:, None]
+        bias = hidden[-1] - self._mean @ weights
+        return Weights(weights, bias, output[:-1], output[-1:], self._mean)
+
+    def _descend(
+        self,
+        parameters: tuple[Floats, Floats],
+        anchors: tuple[Floats, Floats],
+        weight: Floats,
+        rng: np.random.Generator,
+    ) -> None:
+        """Change `parameters` in place."""
+        (hidden, output), inputs = parameters, len(self._mean)
+        total = np.count_nonzero(weight)
+        steps = int(np.clip(total * _PASSES // _BATCH, _FEWEST_STEPS, _MOST_STEPS))
+        # N-grams are drawn by weight, so a heavy one is seen often instead of jolting one step.
+        ladder = weight.cumsum(dtype=float) * (steps * _BATCH / weight.sum(dtype=float))
+        drawn = ladder.searchsorted(np.arange(steps * _BATCH) + rng.random())
+        pull = np.float32(max(_PULL / total, _LEAST_PULL))
+        pulls = np.full((len(hidden), 1), pull), pull
+        pulls[0][inputs:] = _LEAST_PULL  # The start knows nothing of this data's nuisance.
+        moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
+        x, inverse = np.ones((_BATCH, len(hidden)), np.float32), 1 / self._deviation
+
+        for step, rows in enumerate(rng.permutation(drawn).reshape(steps, _BATCH), 1):
+            batch = self._inputs.take(rows, axis=0, mode="clip")
+            batch -= self._mean
+            np.multiply(batch, inverse, out=x[:, :inputs])
+            x[:, inputs:-1] = self._nuisance.take(rows, axis=0, mode="clip")
+            active = np.maximum(x @ hidden, 0)
+            error = expit(active @ output[:-1] + output[-1]) - self._labels.take(rows, mode="clip")
+            error /= _BATCH
+            gradients = (
+                x.T @ ((active > 0) * error[:, None]) * output[:-1],
+                np.append(error @ active, error.sum()),
+            )
+            rate = _RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+            for at, (first, second) in enumerate(moments):
+                gradient = gradients[at] + pulls[at] * (parameters[at] - anchors[at])
+                first += 0.1 * (gradient - first)
+                second += 0.01 * (gradient * gradient - second)
+                parameters[at][...] -= rate * first / (np.sqrt(second) + 1e-8)

@@ -1,5 +1,1 @@
-"""The report of a training run: the same facts as JSON and as one self-contained page."""
-
-from training.report.files import write_report
-
-__all__ = ["write_report"]
+"""The report of a training run: a summary in words, and the same facts as JSON and as a page."""

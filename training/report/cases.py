@@ -9,7 +9,8 @@ from itertools import groupby
 
 import numpy as np
 
-from training.fit.model import Fitted
+from training.evaluation.cross_validation import Predictions
+from training.features.training_set import TrainingSet
 from training.targets.labels import selected
 
 _CASES = 5
@@ -29,29 +30,29 @@ class Candidate:
 @dataclass(frozen=True)
 class Case:
     source: str
-    reference: str
+    reference: str | None
     chosen: Candidate
-    rival: Candidate  # The best of the others that the rules allowed.
+    rival: Candidate  # The best of the others that the checks allowed.
     confidence: float
     margin: float  # In points of the corpus score; positive is better, for TER too.
 
 
-def best_and_worst(fitted: Fitted) -> tuple[list[Case], list[Case]]:
-    sample, engines = fitted.problem.sample, fitted.problem.settings.engines
-    gains = fitted.problem.folds[-1].gains  # [rows, engines]
-    others = sample.usable & (np.arange(len(engines)) != fitted.choices[:, None])
-    rival = np.where(others, gains, -np.inf).argmax(axis=1)
-    margin = (selected(gains, fitted.choices) - selected(gains, rival)) * others.any(axis=1)
+def best_and_worst(chosen: Predictions, data: TrainingSet) -> tuple[list[Case], list[Case]]:
+    engines, examples = data.settings.engines, data.examples[chosen.rows]
+    utility = data.target.utility[chosen.rows]
+    others = data.usable[chosen.rows] & (np.arange(len(engines)) != chosen.engine[:, None])
+    rival = np.where(others, utility, -np.inf).argmax(axis=1)
+    margin = (selected(utility, chosen.engine) - selected(utility, rival)) * others.any(axis=1)
 
     def first_cases(rows: Iterable[int]) -> list[Case]:
         by_source: dict[str, Case] = {}  # Boilerplate would otherwise fill the list.
         for at in rows:
-            row, reference = sample.examples[at].row, sample.examples[at].reference
+            row, reference = examples[at].row, examples[at].reference
             own, other = (
                 Candidate(engines[engine], row.candidates[engine])
-                for engine in (fitted.choices[at], rival[at])
+                for engine in (chosen.engine[at], rival[at])
             )
-            figures = float(fitted.confidence[at]), float(margin[at])
+            figures = float(chosen.confidence[at]), float(margin[at])
             by_source.setdefault(row.source, Case(row.source, reference, own, other, *figures))
             if len(by_source) == _CASES:
                 break

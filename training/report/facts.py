@@ -2,14 +2,21 @@
 
 from dataclasses import dataclass, field, replace
 
-from training.evaluation.scores import Estimate, Line, Scores, difference, score_choices
-from training.fit.confidence import unbeaten
-from training.fit.model import Fitted
-from training.fit.sample import metric_of
+import numpy as np
+
+from training.corpus.validation import FEWEST_ROWS
+from training.evaluation.cross_validation import load
+from training.evaluation.guard import Evaluated
+from training.evaluation.scores import Line, score_choices
+from training.features.training_set import TrainingSet
 from training.report.calibration import Bin, calibration_bins
 from training.report.cases import Case, best_and_worst
-from training.report.importance import Feature, weigh_features
+from training.report.importance import Feature, rank_features
+from training.report.summary import count_faults
+from training.report.thresholds import Threshold, find_thresholds
 from training.targets.labels import selected
+from training.targets.metrics import SCORE
+from training.targets.significance import Estimate, paired_test
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,14 @@ class Facts:
     rows: int
     fixed_engine: str | None  # The one that the model always takes, if choosing did not pay.
     features: list[Feature]
+    kind: str = "trained"  # Or "general", or "one engine".
+    model: str = ""  # Its identity.
+    faults: dict[str, dict[str, int]] = field(default_factory=dict)  # By engine and check.
+    thresholds: list[Threshold] = field(default_factory=list)
+    post_edited: bool = False  # Whether the thresholds were measured on post-edits.
     # The rest is empty if the rows were biased, since it would mislead.
     best_engine: str | None = None
-    scores: list[Line] = field(default_factory=list)  # The engines, the selector, best possible.
+    scores: list[Line] = field(default_factory=list)  # The engines, then the ways of choosing.
     annealing: list[float] = field(default_factory=list)
     more_data: MoreData | None = None
     calibration: list[Bin] = field(default_factory=list)
@@ -47,19 +59,17 @@ class Facts:
     worst_choices: list[Case] = field(default_factory=list)
 
 
-def gather_facts(
-    fitted: Fitted,
-    scores: Scores | None,
-    curve: list[float],
-    sentences: list[str],
-    notes: list[str],
-    accepted: bool,
-) -> Facts:
-    """`curve` is the annealer's merit by sweep, and the first of `sentences` is the verdict."""
-    settings, metric = fitted.problem.settings, metric_of(fitted.problem.settings)
+def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accepted: bool) -> Facts:
+    """The first of `sentences` is the verdict."""
+    settings, metric, manifest = data.settings, data.target.metric, new.package.manifest
+    held_out = new.held_out
+    # Only post-edits show what an editor changes, so references are left out where there are any.
+    edited = np.array([each.edited_from is not None for each in data.examples])
+    post_edited = metric.name != SCORE and edited[held_out.rows].sum() >= FEWEST_ROWS
+    judged = held_out.only(edited | (not post_edited))
     facts = Facts(
         verdict=sentences[0],
-        notes=[*sentences[1:], *notes],
+        notes=sentences[1:],
         accepted=accepted,
         engines=list(settings.engines),
         languages=[settings.source_lang, settings.target_lang],
@@ -68,39 +78,38 @@ def gather_facts(
         metric=metric.name,
         lower_is_better=metric.sign < 0,
         signature=metric.signature,
-        rows=len(fitted.choices),
-        fixed_engine=None if fitted.fixed is None else settings.engines[fitted.fixed],
-        features=weigh_features(fitted) if fitted.fixed is None else [],
+        rows=len(data.block),
+        fixed_engine=None if manifest.ranker else manifest.ranking[0],
+        features=rank_features(load(new.package, data), data) if manifest.ranker else [],
+        kind=new.kind,
+        faults=count_faults(data),
+        thresholds=find_thresholds(judged.quality, data.quality[judged.rows, judged.engine]),
+        post_edited=bool(post_edited),
     )
-    if scores is None:
+    if new.scores is None:
         return facts
-    best, worst = best_and_worst(fitted)
+    chosen = held_out.only(data.comparable & data.is_open & data.target.observed.all(axis=1))
+    right = selected(data.target.unbeaten[chosen.rows], chosen.engine)
+    best, worst = best_and_worst(chosen, data)
     return replace(
         facts,
-        best_engine=scores.best_engine,
-        scores=[*scores.engines, *scores.choices],
-        annealing=[metric.sign * merit for merit in curve],
-        more_data=_more_data(fitted),
-        calibration=_calibration(fitted),
+        best_engine=new.scores.best_engine,
+        scores=[*new.scores.engines, *new.scores.choices],
+        annealing=list(new.annealing),
+        more_data=_more_data(new, data),
+        calibration=calibration_bins(chosen.confidence, right, data.target.weight[chosen.rows]),
         best_choices=best,
         worst_choices=worst,
     )
 
 
-def _more_data(fitted: Fitted) -> MoreData | None:
-    if not fitted.with_less:
+def _more_data(new: Evaluated, data: TrainingSet) -> MoreData | None:
+    if not new.with_half:
         return None
-    (rows, with_less), problem = fitted.with_less, fitted.problem
-    counts, metric = problem.sample.weighted_counts[rows], metric_of(problem.settings)
-    choices = {"half": with_less, "all": fitted.choices[rows]}
-    half, whole = score_choices(counts, problem.settings.engines, choices, metric).choices
-    doubling = difference(counts, choices["all"], with_less, metric)
-    return MoreData(len(rows), half.gain, whole.gain, doubling)
-
-
-def _calibration(fitted: Fitted) -> list[Bin]:
-    """Of the rows that no rule decided."""
-    sample = fitted.problem.sample
-    right = selected(unbeaten(fitted.problem.folds[-1].gains), fitted.choices)
-    rows = sample.is_open
-    return calibration_bins(fitted.confidence[rows], right[rows], sample.weight[rows])
+    half = new.with_half.only(data.comparable)
+    whole = new.held_out.only(np.isin(np.arange(len(data.block)), half.rows))
+    target, choices = data.target[half.rows], {"half": half.engine, "all": whole.engine}
+    gains = (line.gain for line in score_choices(target, data.settings.engines, choices).choices)
+    return MoreData(
+        len(target), next(gains), next(gains), paired_test(target, whole.engine, half.engine)
+    )

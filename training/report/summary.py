@@ -1,11 +1,11 @@
 """What a training run found, in words."""
 
-from itertools import compress
+from collections import Counter
 
-from training.corpus.bias import Weights
-from training.corpus.example import Corpus
-from training.evaluation.scores import SELECTOR, Scores
-from training.fit.model import Fitted
+from selector.model.signals import PREFIX
+from training.evaluation.guard import Evaluated
+from training.evaluation.scores import GENERAL, SELECTOR, Scores
+from training.features.training_set import TrainingSet
 
 _UNBIASED_ROWS = (
     "To measure and improve the choice, run the selector with --log and --explore 0.05 and train "
@@ -13,39 +13,61 @@ _UNBIASED_ROWS = (
 )
 
 
-def verdict(fitted: Fitted, scores: Scores | None, corpus: Corpus, weights: Weights) -> list[str]:
+def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
     """The first sentence is the verdict."""
-    engines = fitted.problem.settings.engines
-    if scores is None:
-        kept = [] if fitted.fixed is None else [f"The model {_always(engines[fitted.fixed])}."]
-        return [
+    manifest = new.package.manifest
+    always = f"always takes {manifest.ranking[0]}, unless a check finds a fault in its output"
+    if new.scores is None:
+        sentences = [
             "No gain is claimed: post-edits favour the output that was edited, so without "
             "exploration they teach vocabulary and phrasing but not which engine is better.",
-            *kept,
+            *[f"The model {always}."] * (new.kind == "one engine"),
             _UNBIASED_ROWS,
         ]
-    gain = scores[SELECTOR].gain
-    if fitted.fixed is not None:
+    elif new.kind == "one engine":
+        sentences = [f"Choosing did not pay in cross-validation, so the model {always}."]
+    elif new.kind == "general":
         sentences = [
-            "Choosing did not pay in cross-validation, so the model "
-            f"{_always(engines[fitted.fixed])}."
+            "Training did not pay in cross-validation, so this is the general model, which keeps "
+            f"{manifest.ranking[0]} unless another engine is clearly ahead.",
+            _gain("the general model", new.scores, GENERAL),
         ]
     else:
+        used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
         sentences = [
-            f"On {scores.rows:,} held-out rows the selector gains {gain.value:+.2f} "
-            f"{scores.metric} over {scores.best_engine}, the best engine (95% interval "
-            f"{gain.low:+.2f} to {gain.high:+.2f})"
-            + ("." if gain.low > 0 else ", which is not a clear gain."),
-            f"Features in use: {', '.join(fitted.stages[-1].spec.families)}.",
+            _gain("the selector", new.scores, SELECTOR),
+            f"Features in use: {', '.join(used)}.",
         ]
-    # Where a rule decided there was nothing to explore.
-    if plain := sum(each.is_open for each in compress(corpus.examples, weights.values == 0)):
+
+    target = data.target
+    plain = data.is_open & ~target.unbiased & (target.weight > 0) & ~data.outdated
+    if new.scores and plain.any():  # Where a check decided there was nothing to explore.
         sentences.append(
-            f"{plain:,} post-edits had too little exploration behind them to compare the engines, "
-            f"so they only refreshed the tables. {_UNBIASED_ROWS}"
+            f"{plain.sum():,} post-edits had too little exploration behind them to compare the "
+            f"engines, so they taught only vocabulary and phrasing. {_UNBIASED_ROWS}"
         )
+    if data.outdated.any():
+        sentences.append(
+            f"The engines' standing changed for good at about row {data.outdated.sum() + 1:,}, as "
+            "when one is upgraded, so the rows before it count little and are not measured on."
+        )
+    for engine, kinds in count_faults(data).items():
+        found = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+        sentences.append(f"Faults in {engine}'s {len(data.block):,} outputs: {found}.")
     return sentences
 
 
-def _always(engine: str) -> str:
-    return f"always takes {engine}, unless its output is empty or untranslated"
+def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
+    """By engine, for those that have any, and then by check, commonest first."""
+    counts = (Counter(kind for faults in own for kind in faults) for own in data.faults.T)
+    named = zip(data.settings.engines, counts, strict=True)
+    return {engine: dict(own.most_common()) for engine, own in named if own}
+
+
+def _gain(who: str, scores: Scores, line: str) -> str:
+    gain = scores[line].gain
+    return (
+        f"On {scores.rows:,} held-out rows {who} gains {gain.value:+.2f} {scores.metric} over "
+        f"{scores.best_engine}, the best engine (95% interval {gain.low:+.2f} to {gain.high:+.2f})"
+        + ("." if gain.low > 0 else ", which is not a clear gain.")
+    )

@@ -1,1 +1,45 @@
 """What the model should have chosen, from translations or from scores."""
+
+from collections.abc import Sequence
+
+from selector.arrays import Bools, Floats, Ints
+from training.corpus.example import Example
+from training.corpus.validation import FEWEST_ROWS
+from training.settings import Settings
+from training.targets import scores, translations
+from training.targets.metrics import METRICS, SCORE
+from training.targets.target import Target
+
+__all__ = ["Target", "comparable", "make_target", "metric_for", "weigh"]
+
+
+def metric_for(examples: Sequence[Example], settings: Settings) -> str:
+    """The metric that the user named, else scores where there are enough, else BLEU."""
+    if settings.metric:
+        return settings.metric
+    _, comparable = scores.weigh(examples, len(settings.engines))
+    translated = any(each.reference is not None for each in examples)
+    return SCORE if comparable.sum() >= FEWEST_ROWS or not translated else "bleu"
+
+
+def weigh(examples: Sequence[Example], settings: Settings) -> translations.Weights:
+    """Each row's `Target.weight` and `Target.unbiased`."""
+    kind = scores if settings.metric == SCORE else translations
+    return kind.weigh(examples, len(settings.engines))
+
+
+def comparable(examples: Sequence[Example], weight: Floats, unbiased: Bools) -> Bools:
+    """[rows]: the unbiased ones, unless they are a handful among others."""
+    choices = sum(examples[row].is_open for row in unbiased.nonzero()[0].tolist())
+    return unbiased & (choices >= FEWEST_ROWS or not weight[~unbiased].any())
+
+
+def make_target(
+    examples: Sequence[Example], weights: translations.Weights, groups: Ints, settings: Settings
+) -> Target:
+    metric = METRICS[settings.metric](settings.target_lang)
+    if settings.metric == SCORE:
+        counts, observed = scores.count(examples, len(settings.engines))
+    else:
+        counts, observed = translations.count(examples, metric)
+    return Target(metric, counts, observed, weights.values, groups, weights.unbiased)

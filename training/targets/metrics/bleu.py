@@ -6,20 +6,22 @@ import numpy as np
 from sacrebleu import BLEU
 
 from selector.arrays import Floats
-from training.targets.metrics.metric import Metric
+from selector.languages import language
+from training.targets.metrics.metric import UNSPACED, SacreMetric, signature_of
 
 LENGTH, REFERENCE_LENGTH, MATCHES, TOTALS = 0, 1, slice(2, 6), slice(6, 10)
 _TINY = 1e-30
-# Japanese has no spaces either. Its own tokeniser needs MeCab, so characters stand in for words.
-_TOKENISERS = {"zh": "zh", "ja": "char", "th": "char"}
+# Characters stand in for words, since sacrebleu's tokeniser for Japanese needs MeCab.
+_TOKENISERS = dict.fromkeys(UNSPACED, "char") | {"zh": "zh", "yue": "zh"}
 
 
 @dataclass(frozen=True)
-class Bleu(Metric):
+class Bleu(SacreMetric):
     def gradient(self, sums: Floats, brevity: float = 0.5) -> Floats:
-        """The brevity penalty has a kink where good selections end up, so its slope is a choice.
+        """`brevity` is how much of the brevity penalty's slope counts.
 
-        `brevity` is 0 for the slope of output that is too long, 1 for output that is too short.
+        That slope is 0 for output that is too long and 1 for output that is too short. Good choices
+        end up between the two, as long as the references, so any value there is a valid slope.
         """
         level = np.maximum(sums, 1)
         slope = np.zeros(len(sums))
@@ -28,9 +30,9 @@ class Bleu(Metric):
         return slope * self.score(level)
 
 
-def bleu(target_lang: str) -> Metric:
-    counter = BLEU(force=True, tokenize=_TOKENISERS.get(target_lang, "13a"))
-    return Bleu("BLEU", counter, _formula)
+def bleu(target_lang: str) -> Bleu:
+    counter = BLEU(force=True, tokenize=_TOKENISERS.get(language(target_lang), "13a"))
+    return Bleu("BLEU", _formula, signature_of(counter), counter=counter)
 
 
 def _formula(sums: Floats) -> Floats:

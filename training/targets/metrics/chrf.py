@@ -4,14 +4,15 @@ import numpy as np
 from sacrebleu import CHRF
 
 from selector.arrays import Floats
-from training.targets.metrics.metric import Metric
+from training.targets.metrics.metric import SacreMetric, signature_of
 
 _TINY = 1e-30
 _RECALL_WEIGHT = CHRF.BETA**2
 
 
-def chrf(target_lang: str) -> Metric:
-    return Metric("chrF", CHRF(), _formula)
+def chrf(target_lang: str) -> SacreMetric:
+    counter = CHRF()
+    return SacreMetric("chrF", _formula, signature_of(counter), counter=counter)
 
 
 def _formula(sums: Floats) -> Floats:

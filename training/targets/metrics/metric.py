@@ -1,7 +1,7 @@
 """A corpus metric as two halves: counts per sentence, and a formula over their sums."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,49 +9,52 @@ from tqdm import tqdm
 
 from selector.arrays import Floats
 
-_AT_ONCE = 500  # Rows. sacrebleu holds every reference's n-grams while it counts.
+UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}  # No spaces part their words.
 _NUDGE = 1e-4
 
 
 @dataclass(frozen=True)
 class Metric:
     name: str
-    counter: Any  # sacrebleu's metric.
     formula: Callable[[Floats], Floats]  # From sums [counts, ...] to scores [...].
+    signature: str
     sign: int = 1  # -1 where a lower score is better.
 
-    @property
-    def signature(self) -> str:
-        self.counter.num_refs = 1
-        return str(self.counter.get_signature())
-
-    def count(self, candidates: Sequence[Sequence[str]], references: Sequence[str]) -> Floats:
-        """[rows, engines, counts], from each row's candidates and its reference."""
-        counts = []
-        starts = range(0, len(references), _AT_ONCE)
-        for start in tqdm(starts, "Counting", disable=None, leave=False):
-            rows = slice(start, start + _AT_ONCE)
-            prepared = self.counter._cache_references([references[rows]])
-            own = [
-                [self._count_one(text, reference) for text in texts]
-                for texts, reference in zip(candidates[rows], prepared, strict=True)
-            ]
-            counts.append(np.array(own, np.float64))
-        return np.concatenate(counts)
-
-    def _count_one(self, text: str, reference: Any) -> list[float]:
-        prepared = self.counter._preprocess_segment(text)
-        return self.counter._compute_segment_statistics(prepared, reference)
-
     def score(self, sums: Floats) -> Floats:
-        """sacrebleu's score for sums [..., counts]."""
+        """The corpus score for sums [..., counts]."""
         return self.formula(np.moveaxis(sums, -1, 0))
 
-    def merit(self, sums: Floats) -> Floats:
+    def objective(self, sums: Floats) -> Floats:
         """The score, turned so that more is better."""
         return self.sign * self.score(sums)
 
     def gradient(self, sums: Floats) -> Floats:
-        """[counts]: what one more of each count adds to the merit."""
-        step = np.diag(np.maximum(sums, 1) * _NUDGE)
-        return (self.merit(sums + step) - self.merit(sums)) / step.diagonal()
+        """[counts]: what one more of each count adds to the objective."""
+        step = np.diag(np.maximum(np.abs(sums), 1) * _NUDGE)
+        return (self.objective(sums + step) - self.objective(sums)) / step.diagonal()
+
+
+@dataclass(frozen=True)
+class SacreMetric(Metric):
+    """A metric whose counts sacrebleu takes from translations."""
+
+    counter: Any = field(kw_only=True)
+    spaced: Callable[[str], str] = field(default=str, kw_only=True)  # Applied to each text first.
+
+    def count(self, candidates: Sequence[Sequence[str]], references: Sequence[str]) -> Floats:
+        """[rows, engines, counts], from each row's candidates and its reference."""
+        counter, counts = self.counter, []
+        bar = tqdm(references, "Counting", disable=None, leave=False)
+        for texts, reference in zip(candidates, bar, strict=True):
+            (wanted,) = counter._cache_references([[self.spaced(reference)]])
+            own = (" ".join(self.words(text)) for text in texts)
+            counts.append([counter._compute_segment_statistics(text, wanted) for text in own])
+        return np.array(counts, np.float64)
+
+    def words(self, text: str) -> list[str]:
+        return self.counter._preprocess_segment(self.spaced(text)).split()
+
+
+def signature_of(counter: Any) -> str:
+    counter.num_refs = 1
+    return str(counter.get_signature())

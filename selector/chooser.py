@@ -1,0 +1,82 @@
+"""The way of a row: text → checks → model → `Choice`. Serving and evaluation both take it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from selector import explore
+from selector.checks import GRAVE, Checker, Glossary
+from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
+from selector.model.explain import explain
+from selector.model.model import Model
+from selector.request import Request
+from selector.text.batch import spans, tokenize
+from selector.text.marks import remove_marks
+from selector.text.row import Row, prepare
+
+
+@dataclass(frozen=True)
+class Options:
+    """As `Selector.load` describes them."""
+
+    strip_marks: bool = False
+    explore: float = 0.0
+    explain: bool = False
+    glossary: Glossary | None = None
+    skip_checks: tuple[str, ...] = ()
+
+
+class Chooser:
+    """Takes candidates in the model's order of engines. It neither warns nor logs."""
+
+    def __init__(self, model: Model, options: Options | None = None) -> None:
+        self.model, self.options = model, options or Options()
+        self._checker = Checker(
+            model.manifest.source_lang,
+            model.manifest.target_lang,
+            glossary=self.options.glossary,
+            skip=self.options.skip_checks,
+            resources=model.resources,
+        )
+
+    def __call__(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> list[Choice]:
+        """`rows` are the requests as `prepare` cleans them, if the caller has those."""
+        rows = rows or [prepare(*request) for request in requests]
+        return [each for span in spans(rows) for each in self._batch(requests[span], rows[span])]
+
+    def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Choice]:
+        manifest, options = self.model.manifest, self.options
+        batch = tokenize(rows, self.model.tokenizers)
+        screenings = self._checker(batch, [(each.source, *each.candidates) for each in requests])
+        usable = np.array([each.usable for each in screenings])
+        prediction = self.model.predict(batch, usable)
+        best, confidence = prediction.engine.tolist(), prediction.confidence.tolist()
+        qualities = [] if prediction.quality is None else prediction.quality.tolist()
+
+        for at, (request, row, screening) in enumerate(
+            zip(requests, rows, screenings, strict=True)
+        ):
+            shown, propensity = best[at], 1.0
+            reason = screening.reason or (MODEL if manifest.ranker else BEST_ENGINE)
+            if options.explore and not screening.reason:
+                shown, propensity = explore.draw(
+                    row.source, shown, screening.usable, options.explore
+                )
+                reason = reason if shown == best[at] else EXPLORE
+            text, faults, quality = request.candidates[shown], screening.faults[shown], None
+            if spec := manifest.quality:
+                quality = (
+                    round(qualities[at][shown], 3) if GRAVE.isdisjoint(faults) else spec.lowest
+                )
+            yield Choice(
+                remove_marks(text, request.source)[0] if options.strip_marks else text,
+                manifest.engines[shown],
+                1.0 if screening.reason else round(confidence[at][shown], 3),
+                reason,
+                propensity,
+                explain(self.model, row, usable[at]) if options.explain and reason == MODEL else (),
+                faults,
+                quality,
+                screening.faults,
+            )

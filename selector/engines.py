@@ -1,0 +1,24 @@
+"""The names that engines may have."""
+
+from collections.abc import Sequence
+
+from selector.errors import UsageError
+
+MOST_ENGINES = 16
+_COLUMNS = {"source", "reference", "target", "post_edit", "edited_from", "propensity", "document"}
+_ARGUMENTS = {"model", "unknowns", "signals"}  # Of `choose`, where engines are keywords too.
+
+
+def split_names(text: str) -> tuple[str, ...]:
+    """The names in `a, b`."""
+    return tuple(name for each in text.split(",") if (name := each.strip()))
+
+
+def check_engines(engines: Sequence[str]) -> None:
+    names = {engine.lower() for engine in engines}
+    if not 2 <= len(engines) == len(names) <= MOST_ENGINES:
+        raise UsageError(f"--engines takes 2 to {MOST_ENGINES} different names, such as a,b")
+    if not all(engine and engine.isprintable() for engine in engines):
+        raise UsageError(f"--engines takes printable names, not {engines}")
+    if taken := names & (_COLUMNS | _ARGUMENTS):
+        raise UsageError(f"an engine cannot be called {min(taken)!r}; rename its column")

@@ -1,0 +1,100 @@
+"""The table of `selector.features.lexicon`: IBM model 1 on stems, with a diagonal prior."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from selector.arrays import Arrays, Floats, Hashes, Ints
+from selector.features.lexicon import BACKWARD, FORWARD, RELATIVE, links
+from selector.table import Table
+from selector.text.tokens import END
+from training.features.tokenised import Bundle, TokenisedCorpus
+
+_ROUNDS = 4
+_UNALIGNED = 0.08  # The chance that a word translates nothing.
+_FITTED_BUNDLES = 10  # More than these are aligned by the model of the first, in one pass.
+_NEW_PAIR = 1e-3
+
+
+class _Links(NamedTuple):
+    """Each source word that each target word may come from."""
+
+    pair: Hashes
+    source: Hashes
+    target: Hashes
+    word: Ints
+    prior: Floats
+    unaligned: Floats  # [words]: the weight of coming from no source word.
+
+    def posterior(self, probability: Floats) -> Floats:
+        weight = probability * self.prior
+        total = np.bincount(self.word, weight, len(self.unaligned)) + self.unaligned
+        return weight / total[self.word]
+
+
+def build(corpus: TokenisedCorpus) -> Arrays:
+    bundles = [each for each in corpus.bundles if each.has_sources]
+    fitted = bundles[:: -(-len(bundles) // _FITTED_BUNDLES)]
+    model = _fit(list(map(_links, fitted)))
+    if len(fitted) == len(bundles):
+        return model
+    table = Table.of(**model)
+    likely = []
+    for each in map(_links, bundles):
+        count = each.posterior(table[each.pair][:, FORWARD] + _NEW_PAIR)
+        likely.append([column[count > 0.15] for column in (*each[:3], count.astype(np.float32))])
+    pair, source, target, count = map(np.concatenate, zip(*likely, strict=True))
+    keys, entry, sources, targets = _index(pair, source, target)
+    return _table(keys, np.bincount(entry, count), sources, targets, fewest=1)
+
+
+def _links(bundle: Bundle) -> _Links:
+    tokens, targets = bundle.unpack()
+    sources, pairs, prior = links(tokens, targets, tokens.segment[targets] - bundle.size)
+    stems = tokens.stems[targets]
+    _, stem, counts = np.unique(stems, return_inverse=True, return_counts=True)
+    at = (prior * (1 - tokens.traits[END, targets]) > 0).nonzero()
+    unaligned = _UNALIGNED * counts[stem] / len(stems)
+    return _Links(pairs[at], sources[at], stems[at[1]], at[1], prior[at], unaligned)
+
+
+def _fit(parts: list[_Links]) -> Arrays:
+    keys, entry, sources, targets = _index(
+        *map(np.concatenate, zip(*(p[:3] for p in parts), strict=True))
+    )
+    entries = np.split(entry, np.cumsum([len(part.pair) for part in parts])[:-1])
+    forward = np.full(len(keys), 0.01)
+    for _ in range(_ROUNDS):
+        posteriors = [
+            part.posterior(forward[own]) for part, own in zip(parts, entries, strict=True)
+        ]
+        counts = np.bincount(entry, np.concatenate(posteriors), len(keys))
+        forward = _given(sources, counts)
+    return _table(keys, counts, sources, targets, fewest=0.1)
+
+
+def _index(pair: Hashes, source: Hashes, target: Hashes) -> tuple[Hashes, Ints, Ints, Ints]:
+    """The distinct pairs, each link's pair, and a number for each pair's source and target."""
+    keys, entry = np.unique(pair, return_inverse=True)
+    example = np.empty(len(keys), np.intp)
+    example[entry] = np.arange(len(pair))
+    sources, targets = (
+        np.unique(each[example], return_inverse=True)[1] for each in (source, target)
+    )
+    return keys, entry, sources, targets
+
+
+def _given(word: Ints, counts: Floats) -> Floats:
+    """Each pair's share of its word's count. Adding one keeps a rare word from seeming certain."""
+    return counts / (np.bincount(word, counts)[word] + 1)
+
+
+def _table(keys: Hashes, counts: Floats, sources: Ints, targets: Ints, fewest: float) -> Arrays:
+    values = np.empty((len(keys), 3), np.float16)
+    values[:, FORWARD] = forward = _given(sources, counts)
+    values[:, BACKWARD] = _given(targets, counts)
+    likeliest = np.full(len(keys), 1e-9)
+    np.maximum.at(likeliest, sources, forward)
+    values[:, RELATIVE] = forward / likeliest[sources]
+    kept = (counts > fewest) & (forward > 0.005)
+    return {"keys": keys[kept], "values": values[kept]}

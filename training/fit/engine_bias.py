@@ -1,0 +1,72 @@
+"""Fits the bias that is added to each engine's score."""
+
+import numpy as np
+
+from selector.arrays import Bools, Floats
+from selector.model.ranking import choose
+from training.features.training_set import TrainingSet
+from training.targets import Target
+from training.targets.significance import paired_test
+from training.targets.translations import FEWEST_SHOWN
+
+ALWAYS = 1e6  # A bias that no score outweighs.
+_FAR_AHEAD = 3.0  # Standard errors by which an engine must lead to be given a bias.
+_BIASES = (ALWAYS, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0)  # In typical margins.
+_PRIOR_ROWS = 20  # How many unbiased rows the selection rates that are to be kept count as.
+_ROUNDS = 200
+
+
+def fit_engine_bias(
+    data: TrainingSet, target: Target, scores: Floats, rates: Floats | None
+) -> Floats:
+    """[engines], for held-out `scores`. `rates` are the deployed model's selection rates."""
+    bias = np.zeros(scores.shape[1])
+    if target.weight @ ~target.unbiased > target.weight @ target.unbiased:
+        # Mostly plain post-edits, which make the engine that was shown look better than it is.
+        rows = data.is_open
+        wanted = _selection_rates(data, target, scores, rates)
+        bias = _match_rates(scores[rows], data.usable[rows], wanted)
+    if (rows := data.comparable).any():
+        bias += _favour_leader(target[rows], (scores + bias)[rows], data.usable[rows])
+    return bias
+
+
+def _favour_leader(target: Target, scores: Floats, usable: Bools) -> Floats:
+    """If one engine is far ahead, bias the scores towards it, by the amount that gives the highest
+    lower bound on the gain. If no amount promises a gain, it is always taken."""
+    leader, runner_up = target.ranking[:2].tolist()
+    favour = np.eye(scores.shape[1])[leader]
+    if not paired_test(target, leader, runner_up).exceeds(_FAR_AHEAD):
+        return 0 * favour
+    choices = [choose(scores + favour * bias, usable) for bias in _BIASES]
+    gains = [paired_test(target, each, choices[0]) for each in choices]
+    return favour * _BIASES[np.argmax([gain.value - gain.error for gain in gains])]
+
+
+def _selection_rates(
+    data: TrainingSet, target: Target, scores: Floats, rates: Floats | None
+) -> Floats:
+    """[engines]: the deployed model's, moved towards how often each engine wins unbiased rows."""
+    rows, engines = data.is_open, scores.shape[1]
+    if rates is None:
+        shown = [each.edited_from for each in data.examples[rows]]
+        rates = np.full(engines, 1 / engines)
+        # If every engine was edited often, their weights have evened out the advantage.
+        if min(map(shown.count, range(engines))) >= max(FEWEST_SHOWN, len(shown) // 20):
+            rates = _rates_of(scores[rows], data.usable[rows])
+    unbeaten = target.unbeaten[rows & target.unbiased]
+    wins = (unbeaten / unbeaten.sum(axis=1, keepdims=True)).sum(axis=0)
+    return (wins + _PRIOR_ROWS * rates) / (len(unbeaten) + _PRIOR_ROWS)
+
+
+def _match_rates(scores: Floats, usable: Bools, wanted: Floats) -> Floats:
+    if wanted.max() == 1:
+        return ALWAYS * wanted
+    bias = np.zeros(len(wanted))
+    for step in np.geomspace(8, 0.5, _ROUNDS):
+        bias += step * (wanted - _rates_of(scores + bias, usable))
+    return bias
+
+
+def _rates_of(scores: Floats, usable: Bools) -> Floats:
+    return np.bincount(choose(scores, usable), minlength=scores.shape[1]) / max(1, len(scores))

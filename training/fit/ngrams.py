@@ -1,0 +1,85 @@
+"""Fits n-gram confidence: the network, and the linear weights of what it predicts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from selector.arrays import Floats
+from selector.model import general
+from selector.model.manifest import NetworkSpec
+from selector.model.model import NETWORK
+from selector.model.ngrams import expected_utility
+from training.features.extract import Features
+from training.features.training_set import TrainingSet
+from training.fit import graphs
+from training.fit.network import Learner, Weights
+from training.fit.reference_bias import ReferenceBias
+from training.targets import Target
+from training.targets.labels import selected
+from training.targets.metrics import SacreMetric
+from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
+
+_SPARE_UNITS = 8  # For what the general model's features could not tell.
+# How much of BLEU's brevity penalty may count. At 0 a selector would be rewarded for dropping words
+# wherever the engines are wordier than the references.
+_BREVITIES = np.arange(0.3, 1.001, 0.05)
+
+
+@dataclass(frozen=True)
+class NgramConfidence:
+    spec: NetworkSpec
+    weights: Weights
+    utility: Floats  # [rows, engines]: expected by networks that never saw the row's block.
+
+
+def fit_ngram_confidence(
+    data: TrainingSet, features: Features, bias: ReferenceBias | None
+) -> NgramConfidence:
+    """Starts from the general model, and stays there if no row has a translation."""
+    settings, contested, names = data.settings, features.contested, features.input_names()
+    stored = general.manifest_for(settings.engines, settings.source_lang, settings.target_lang)
+    assert stored.network
+    weights = graphs.read_network(general.FOLDER / stored.files[NETWORK])
+    start = weights = weights.for_inputs(stored.network.inputs, names)
+    probability = start(features.inputs)
+
+    if bias:
+        row = contested.candidate // len(settings.engines)
+        nuisance = bias.nuisance_inputs.take(contested.candidate, axis=0)
+        learner = Learner(features.inputs, nuisance, features.in_reference)
+        weight, networks = contested.share * data.translation_weight[row], []
+        for held_out in (data.block[row] == block for block in data.blocks):
+            if (weight * ~held_out).any():
+                networks.append(learner.fit(start, weight * ~held_out, settings.seed, _SPARE_UNITS))
+                probability[held_out] = networks[-1](features.inputs[held_out])
+        weights = Weights.mean(networks or [start])  # Steadier than one more fit to all the rows.
+
+    matches, lengths = contested.expected_matches(probability), features.values(["length"])[..., 0]
+    linear = np.array(stored.network.linear_weights)
+    if isinstance(data.target.metric, SacreMetric):
+        linear = fit_linear_weights(data.target, features, matches)
+    spec = NetworkSpec(names, linear.tolist())
+    return NgramConfidence(spec, weights, expected_utility(matches, lengths, linear))
+
+
+def fit_linear_weights(
+    target: Target, features: Features, matches: Floats, brevities: Floats = _BREVITIES
+) -> Floats:
+    """`NetworkSpec.linear_weights`, for any metric. `matches` are the expected ones."""
+    metric, lengths = target.metric, features.values(["length"])[..., 0]
+    rows = target.weight > 0
+    x = np.dstack([features.contested.total(features.in_reference), lengths])[rows]
+    x = (x - x.mean(axis=1, keepdims=True)).reshape(-1, x.shape[2])
+    # What a match of each order, or a word, adds to each of the metric's counts.
+    to_counts = np.linalg.lstsq(x, target.counts[rows].reshape(len(x), -1))[0]
+    if not isinstance(metric, Bleu):
+        return to_counts @ metric.gradient(target.best_sums)
+
+    # BLEU is highest where the choices are together as long as the references.
+    for brevity in brevities:
+        linear = to_counts @ metric.gradient(target.best_sums, brevity)
+        choices = expected_utility(matches, lengths, linear).argmax(axis=1)
+        sums = selected(target.weighted_counts, choices).sum(axis=0)
+        if sums[LENGTH] >= sums[REFERENCE_LENGTH]:
+            break
+    return linear

@@ -1,0 +1,76 @@
+"""What the references do that no candidate can foresee.
+
+Some are literal and some are free. Some documents were translated by editing one engine's output,
+whether or not the data says so. The n-gram network gets these as nuisance inputs while it learns,
+so that it does not credit them to the features. In use they are 0, as for an ordinary reference.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from selector.arrays import Floats, Ints
+from training.corpus.blocks import numbered
+from training.features.extract import Features
+from training.features.training_set import TrainingSet
+
+_REACH = 10  # A row's neighbours: so many on each side, within its document.
+_SUSPECT = 2.5  # Deviations of favour at which a row counts half.
+
+
+@dataclass(frozen=True)
+class ReferenceBias:
+    """All are 0 for an ordinary row."""
+
+    literalness: Floats  # [rows]: how much of any candidate's own wording the reference has.
+    nearby_literalness: Floats  # [rows]: the same for its neighbours.
+    nearby_favour: Floats  # [rows, engines]: how far their references favour it, in deviations.
+    edited: Floats  # [rows, engines]: positive for the output that was edited; sums to 0.
+
+    @property
+    def trust(self) -> Floats:
+        """[rows]: near 0 in a document that favours one engine far more than the others do."""
+        return 1 / (1 + (np.abs(self.nearby_favour).max(axis=1) / _SUSPECT) ** 4)
+
+    @property
+    def nuisance_inputs(self) -> Floats:
+        """[rows * engines, 4]"""
+        per_row = self.literalness[:, None], self.nearby_literalness[:, None]
+        columns = np.broadcast_arrays(*per_row, self.nearby_favour / 2, self.edited)
+        return np.stack(columns, axis=-1).reshape(-1, len(columns)).astype(np.float32)
+
+
+def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
+    engines, translated = data.usable.shape[1], data.translation_weight > 0
+    hits, misses = (
+        features.contested.total(values).sum(axis=2) * translated[:, None]
+        for values in (features.in_reference, 1 - features.in_reference)
+    )
+    shown = np.array([[each.edited_from == e for e in range(engines)] for each in data.examples])
+    # A stated post-edit favours its engine for a known reason, and says nothing about its document.
+    unstated = ~shown.any(axis=1, keepdims=True)
+    document = numbered([each.document for each in data.examples])
+
+    def centred(values: Floats) -> Floats:
+        return values - np.median(values[translated], axis=0)
+
+    own = centred(_log_odds(hits.mean(axis=1), misses.mean(axis=1)))
+    nearby = centred(_log_odds(*(_around(each * unstated, document) for each in (hits, misses))))
+    favour = centred(nearby - nearby.mean(axis=1, keepdims=True))
+    deviation = 1.48 * np.median(np.abs(favour[translated]), axis=0)  # Of a normal distribution.
+    edited = shown - shown.mean(axis=1, keepdims=True)
+    return ReferenceBias(own, nearby.sum(axis=1), favour / np.maximum(deviation, 0.05), edited)
+
+
+def _log_odds(hits: Floats, misses: Floats) -> Floats:
+    return np.log((hits + 1) / (misses + 5))
+
+
+def _around(values: Floats, document: Ints) -> Floats:
+    """[rows, engines]: the sum of `values` over each row's neighbours."""
+    order = np.argsort(document, kind="stable")
+    document, at = document[order], np.arange(len(order))
+    start = np.maximum(at - _REACH, document.searchsorted(document))
+    stop = np.minimum(at + _REACH + 1, document.searchsorted(document, side="right"))
+    running = np.pad(values[order].cumsum(axis=0), ((1, 0), (0, 0)))
+    return np.maximum((running[stop] - running[start])[np.argsort(order)] - values, 0)

@@ -1,0 +1,31 @@
+"""Finds the signals in the training rows, and the scale of each."""
+
+import numpy as np
+
+from selector.model import signals
+from selector.model.manifest import SignalSpec
+from training.features.training_set import TrainingSet
+
+_FEWEST_VALUES = 20  # Of one engine.
+_ALIKE = 1.5  # The most that engines' deviations differ by, as a factor, on one scale.
+
+
+def describe_signals(data: TrainingSet) -> list[SignalSpec]:
+    rows, engines = [each.row for each in data.examples], np.array(data.settings.engines)
+    specs = []
+    for name in sorted({name for row in rows for own in row.signals or () for name in own}):
+        values = signals.read(rows, len(engines), name)
+        given = (~np.isnan(values)).sum(axis=0) >= _FEWEST_VALUES
+        if not given.any():
+            continue
+        mean, deviation = np.nanmean(values[:, given], axis=0), np.nanstd(values[:, given], axis=0)
+        # One metric for all outputs has one scale, and then an engine's higher mean is news. Each
+        # decoder's own score has a scale of its own.
+        if np.ptp(mean) <= deviation.min() and deviation.max() <= _ALIKE * deviation.min():
+            mean[:], deviation[:] = mean.mean(), deviation.mean()
+        by_engine = (
+            dict(zip(engines[given].tolist(), each.tolist(), strict=True))
+            for each in (mean, np.maximum(deviation, 1e-9))
+        )
+        specs.append(SignalSpec(name, *by_engine))
+    return specs
