@@ -3,7 +3,7 @@
 from typing import Any
 
 _GRAPHS = {"evidence": "network", "svm": "svm", "confidence": "confidence"}
-_PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0}
+_PENALTIES = {"lost_numbers": 0.5, "unknown_words": 0.1, "unknown_share": 3.0}
 
 
 def migrate(fields: dict[str, Any]) -> dict[str, Any]:
