@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from selector import explore
-from selector.checks import GRAVE, Checker, Glossary
+from selector.checks import GRAVE, Checker, Glossary, Screening
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.model.explain import explain
 from selector.model.model import Model
@@ -14,6 +15,8 @@ from selector.request import Request
 from selector.text.batch import spans, tokenize
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
+
+_TIE = 1e-6  # Confidences this close differ only by rounding.
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Chooser:
             skip=self.options.skip_checks,
             resources=model.resources,
         )
+        engines, ranker = model.manifest.engines, model.manifest.ranker
+        self._worst_first = [*map(engines.index, reversed(model.manifest.ranking))]
+        # Whether no feature names an engine, as in the general model.
+        self._is_symmetric = not (ranker and f"is_{engines[0]}" in ranker.features)
 
     def __call__(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> list[Choice]:
         """`rows` are the requests as `prepare` cleans them, if the caller has those."""
@@ -49,9 +56,13 @@ class Chooser:
         manifest, options = self.model.manifest, self.options
         batch = tokenize(rows, self.model.tokenizers)
         screenings = self._checker(batch, [(each.source, *each.candidates) for each in requests])
+        if self._is_symmetric and batch.engines > 2:
+            screenings = [*map(self._keep_best_twins, requests, screenings)]
         usable = np.array([each.usable for each in screenings])
         prediction = self.model.predict(batch, usable)
         best, confidence = prediction.engine.tolist(), prediction.confidence.tolist()
+        if self._is_symmetric and manifest.ranker:
+            best = [*map(_break_tie, requests, screenings, confidence, best)]
         qualities = [] if prediction.quality is None else prediction.quality.tolist()
 
         for at, (request, row, screening) in enumerate(
@@ -80,3 +91,19 @@ class Chooser:
                 quality,
                 screening.faults,
             )
+
+    def _keep_best_twins(self, request: Request, screening: Screening) -> Screening:
+        """The checks keep the first of identical texts, which would cost a later one its rank."""
+        if screening.reason or all(screening.usable):
+            return screening
+        engine_of = {request.candidates[engine]: engine for engine in self._worst_first}
+        kept = {engine_of[text] for text in compress(request.candidates, screening.usable)}
+        return screening._replace(usable=tuple(e in kept for e in range(len(screening.usable))))
+
+
+def _break_tie(request: Request, screening: Screening, confidence: list[float], best: int) -> int:
+    """By the text, so that the order of the columns never matters."""
+    for engine, own in enumerate(confidence):
+        if abs(own - confidence[best]) < _TIE and screening.usable[engine]:
+            best = engine if request.candidates[engine] < request.candidates[best] else best
+    return best

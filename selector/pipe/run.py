@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from selector.api import Selector
 from selector.checks.health import Health
@@ -34,7 +35,8 @@ def run(args: Namespace, report: Callable[[str], None]) -> bool:
     good, health = True, Health(selector.engines)
     with suppress(BrokenPipeError):  # The reader has all that it wants, as with `head`.
         if args.info:
-            write(f"{describe(selector.manifest)}\n".encode())
+            in_order = replace(selector.manifest, engines=list(selector.engines))
+            write(f"{describe(in_order)}\n".encode())
             return True
         for output, errors, entries, texts, faults in _answers(selector, args):
             write(output)

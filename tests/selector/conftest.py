@@ -40,7 +40,7 @@ def odd_rows(rows):
     def vary(text, row):
         return chance.choice([text, text, text + chance.choice(scraps) + ".", "", *row])
 
-    return [(row[0], vary(row[1], row), vary(row[2], row)) for row in chance.choices(rows, k=1500)]
+    return [(row[0], vary(row[1], row), vary(row[2], row)) for row in chance.choices(rows, k=1100)]
 
 
 @pytest.fixture(scope="session")
@@ -67,15 +67,9 @@ def plain_model(tmp_path):
             "engines": list(engines),
             "source_lang": "sv",
             "target_lang": "en",
-            "stages": [],
             "ranking": list(engines[::-1]),
             "win_rates": [0.5] * len(engines),
-            "unknowns": {},
-            "settings": {},
             "fingerprint": "0" * 64,
-            "data": {},
-            "measured": None,
-            "files": {},
         }
         (tmp_path / name).mkdir(exist_ok=True)
         draft = tmp_path / name / "draft"

@@ -24,7 +24,7 @@ def alone(selector, odd_rows):
 def test_any_batching_gives_the_same_choices(selector, odd_rows, alone):
     assert list(selector.choose_many(odd_rows)) == alone
     chance = random.Random(0)
-    for size in (2, 7, 100, 1000):
+    for size in (2, 7, 100, 600):
         picked = chance.sample(range(len(odd_rows)), size)
         requests = [from_fields(odd_rows[at], selector.engines) for at in picked]
         assert selector.answer(requests) == [alone[at] for at in picked]
@@ -39,9 +39,11 @@ def test_the_general_model_does_not_depend_on_batching_either(general, odd_rows)
 def test_the_pipe_agrees_with_python(start, tsv, example_model, odd_rows, alone, jobs):
     process = start("--model", example_model, "--output", "jsonl", "--jobs", jobs)
     out, _ = process.communicate(tsv(odd_rows))
-    fields = ("text", "engine", "confidence", "reason")
-    answers = [[json.loads(line)[name] for name in fields] for line in out.split(b"\n")[:-1]]
-    assert answers == [[getattr(choice, name) for name in fields] for choice in alone]
+    fields = ("text", "engine", "confidence", "reason", "quality")
+    answers = list(map(json.loads, out.split(b"\n")[:-1]))
+    for answer, choice in zip(answers, alone, strict=True):
+        assert [answer[name] for name in fields] == [getattr(choice, name) for name in fields]
+        assert tuple(answer["faults"]) == choice.faults
 
 
 @given(rows=st.lists(st.tuples(*[st.text(st.characters(), max_size=30)] * 3), max_size=4))

@@ -81,12 +81,11 @@ def test_an_empty_candidate_loses_even_to_a_copy(decide, empty):
     assert {choice.reason for choice in choices} == {"rule:empty"}
 
 
-def test_a_copied_sentence_loses_to_a_translation(decide):
+def test_a_copied_sentence_loses_to_a_translation(decide, general):
     copies = [SOURCE, "kursen ges på engelska . ", "*Kursen *ges *på *engelska."]
+    choices = decide(*((SOURCE, copy, POOR) for copy in copies))
     others = ["Der Kurs beginnt im Herbst.", "课程用英语讲授。", "यह किताब बहुत अच्छी है।"]
-    choices = decide(
-        *((SOURCE, copy, POOR) for copy in copies), *((other, POOR, other) for other in others)
-    )
+    choices += (general.choose(other, POOR, other) for other in others)
     assert {(choice.text, choice.reason) for choice in choices} == {(POOR, "rule:untranslated")}
 
 
@@ -176,7 +175,7 @@ def test_losing_or_changing_a_placeholder_counts_against_a_candidate(decide, kep
 
 def test_a_segment_of_5000_words_is_answered(decide, rows):
     long = [" ".join((" ".join(column).split() * 4)[:5000]) for column in zip(*rows, strict=True)]
-    assert decide(tuple(long))[0].reason == "model"
+    assert len(decide(tuple(long))[0].text.split()) == 5000
 
 
 def test_python_refuses_a_segment_past_the_limit(selector):

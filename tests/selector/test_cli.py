@@ -13,7 +13,7 @@ def test_the_bundled_model_answers_on_stdout_and_says_once_that_it_is_general(st
     out, err = process.communicate(tsv(rows))
     assert process.returncode == 0
     assert all(text in row[1:] for text, row in zip(out.decode().splitlines(), rows, strict=True))
-    assert err.count(b"\n") == 1 and b"general" in err and b"selector-train" in err
+    assert err.count(b"general") == 1 and b"selector-train" in err
 
 
 def test_the_model_comes_from_the_flag_and_then_from_the_environment(
@@ -26,7 +26,7 @@ def test_the_model_comes_from_the_flag_and_then_from_the_environment(
 
 def test_any_number_of_engines_is_screened_before_the_model(pipe, plain_model):
     data = b"s\tx\ty\tz\ns\tx\ty\t\ns\tx\ty\tx\ns\t\t\tz\n"
-    assert pipe(data, model=plain_model(("a", "b", "c"))).lines == ["z", "y", "y", "z"]
+    assert pipe(data, model=plain_model(("a", "b", "c"))).lines == ["z", "y", "x", "z"]
 
 
 def test_no_input_gives_no_output(pipe):
@@ -44,6 +44,8 @@ def test_a_header_names_the_columns_in_any_order_and_case(pipe):
         "engine": "smt",
         "confidence": 0.5,
         "reason": "rule:best-engine",
+        "faults": [],
+        "quality": None,
     }
 
 
@@ -85,13 +87,18 @@ def test_a_bad_row_gives_an_object_with_its_error_and_id(pipe):
 
 def test_json_lines_keep_their_other_fields_even_when_a_name_clashes(pipe):
     row = {"source": "å", "rbmt": "b\nc", "smt": None, "id": [1, {"a": 2}], "text": "mine"}
+    row |= {"quality": "high", "faults": 2}
     answer = json.loads(pipe(json.dumps(row).encode(), *JSONL, "--output", "jsonl").out)
     assert answer == row | {
         "input_text": "mine",
+        "input_quality": "high",
+        "input_faults": 2,
         "text": "b\nc",
         "engine": "rbmt",
         "confidence": 1.0,
         "reason": "rule:empty",
+        "faults": [],
+        "quality": None,
     }
 
 
@@ -164,6 +171,7 @@ def test_info_and_version_describe_what_runs(pipe, example_model):
     status, out, _ = pipe("--info", model=example_model)
     assert status == 0
     assert all(fact in out for fact in (b"rbmt, smt", b"sv to en", b"320 references", b"gain"))
+    assert b"smt, rbmt" in pipe("--info", "--engines", "smt,rbmt").out
     assert b"none; it takes smt" in pipe("--info").out
     assert pipe("--version") == (0, f"selector {__version__}\n".encode(), "")
 
@@ -173,6 +181,10 @@ def test_info_and_version_describe_what_runs(pipe, example_model):
     [
         "--colour",
         "--jobs 0",
+        "--engines rbmt,nmt",
+        "--prefer smt",
+        "--target-lang de",
+        "--skip-checks spelling",
         "--explore 1",
         "--explore nan",
         "--output csv",

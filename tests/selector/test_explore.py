@@ -1,11 +1,12 @@
 import json
 from collections import Counter
+from itertools import permutations
 
 import pytest
 
 from selector import Selector, UsageError
 
-ROWS = [(f"rad {number}", "x", "y", "z") for number in range(4000)]
+ROWS = [(f"rad {''.join(each)}", "x", "y", "z") for each in permutations("abcdefghijklmno", 3)]
 
 
 @pytest.fixture
@@ -52,3 +53,10 @@ def test_only_explored_rows_differ_from_the_models_choice(selector, example_mode
 def test_a_rate_is_from_0_to_below_1(three_engines, rate):
     with pytest.raises(UsageError, match=r"0\.05"):
         Selector.load(three_engines, explore=rate)
+
+
+def test_what_a_check_sets_aside_is_never_shown():
+    selector = Selector.load(engines="a,b,c", explore=0.9)
+    texts = "Read page {}.", "Read page 999.", "Study page {}."
+    rows = [[text.format(page) for text in ("Läs sidan {}.", *texts)] for page in range(20, 60)]
+    assert {choice.engine for choice in selector.choose_many(rows)} == {"a", "c"}

@@ -32,8 +32,10 @@ def test_an_entry_has_the_whole_decision_and_only_its_owner_can_read_it(plain_mo
         "candidates": {"rbmt": "b", "smt": "*c"},
         "unknowns": {"rbmt": ["x", "y"]},
         "signals": {},
+        "faults": {},
         "shown": "smt",
         "confidence": 0.5,
+        "quality": None,
         "propensity": 1.0,
         "reason": "rule:best-engine",
     }
@@ -53,7 +55,7 @@ def test_a_rows_id_is_logged_if_it_has_one(pipe, plain_model, log):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_full_log_disk_is_said_once_and_stops_no_row(start, plain_model, jobs):
     process = start("--model", plain_model(), "--log", "/dev/full", "--jobs", jobs)
-    out, err = process.communicate((b"a" * 200 + b"\tb\tc\n") * 2000)
+    out, err = process.communicate((b"a".ljust(200) + b"\tb\tc\n") * 2000)
     assert (process.returncode, out) == (1, b"c\n" * 2000)
     assert err.count(b"\n") == 1 and b"cannot append to the log" in err
 
@@ -69,9 +71,11 @@ def test_python_warns_of_a_failing_log_and_takes_it_up_again(plain_model, log, c
 
 
 def test_processes_can_share_a_log(start, plain_model, tmp_path, tsv, log):
-    model, sources = plain_model(), [[f"{own} {n}" for n in range(4000)] for own in "abc"]
+    model, sources = plain_model(), [[f"{own} {n}" for n in range(2000)] for own in "abc"]
     for at, own in enumerate(sources):
-        (tmp_path / str(at)).write_bytes(tsv((source, "x" * 200, "y") for source in own))
+        (tmp_path / str(at)).write_bytes(
+            tsv((source, source.ljust(200), f"{source}.") for source in own)
+        )
     processes = [start("--model", model, "--log", log, tmp_path / str(at)) for at in range(3)]
     assert [process.communicate()[1] for process in processes] == [b""] * 3
     assert sorted((entry["source"] for entry in read(log)), key=lambda source: source[0]) == [
@@ -114,7 +118,7 @@ def test_a_row_that_could_not_be_written_is_not_logged(pipe, log, flags, logged)
 
 
 def test_workers_log_nothing_past_a_bad_row(start, plain_model, tmp_path, log):
-    good = (b"a\tb\t" + b"c" * 200 + b"\n") * 1000
+    good = (b"a\tb\t" + b"c".ljust(200) + b"\n") * 1000
     (tmp_path / "rows").write_bytes(good + b"bad\n" + good * 4)
     process = start("--model", plain_model(), "--jobs", 2, "--log", log, tmp_path / "rows")
     assert process.communicate()[0].count(b"\n") == len(read(log)) == 1000

@@ -1,13 +1,17 @@
 import json
+import random
 from decimal import Decimal
 
 import numpy as np
 import pytest
 
 from selector import DataError, Selector, choose
+from selector.checks import NAMES
 from selector.request import from_mapping
 from selector.signals import parse_number, signal_column
 from selector.text.row import prepare
+from tests.training.made_up import make_rows, save
+from training.commands.train import Job, train
 
 ENGINES, ROW = ("rbmt", "smt"), {"source": "a", "rbmt": "b", "smt": "c"}
 
@@ -69,3 +73,55 @@ def test_a_prepared_row_has_its_signals_by_engine(value, signals):
 def test_wrong_signals_say_what_was_expected(plain_model, signals, message):
     with pytest.raises(DataError, match=message):
         choose("a", "b", "c", model=plain_model(), signals=signals)
+
+
+@pytest.fixture(scope="module")
+def scored():
+    """Only the signal tells which output is better. Scores run from 10 to 90."""
+    chance, rows = random.Random(0), make_rows(200, good=["neither"], fault="swap")
+    for row in rows:
+        row["good"] = chance.choice(ENGINES)
+        for engine in ENGINES:
+            row[f"{engine}_score"] = score = chance.randint(10, 40) + 50 * (engine == row["good"])
+            row[f"{engine}_signal_qe"] = score / 100
+        del row["reference"]
+    return rows
+
+
+@pytest.fixture(scope="module")
+def model(scored, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("signals")
+    given = {"source_lang": "sv", "target_lang": "en", "features": ("surface",)}
+    train(Job([save(folder / "rows.tsv", scored[:150])], folder / "model"), given)
+    return folder / "model"
+
+
+@pytest.mark.parametrize("columns", [ENGINES, ENGINES[::-1]])
+def test_a_good_signal_is_followed_in_any_order_of_columns(model, scored, columns):
+    choices = Selector.load(model, engines=columns, skip_checks=NAMES).choose_many(scored[150:])
+    right = [each.engine == row["good"] for each, row in zip(choices, scored[150:], strict=True)]
+    assert np.mean(right) > 0.9
+
+
+def test_after_training_on_scores_quality_is_on_their_scale(model, scored, pipe):
+    choices = Selector.load(model, skip_checks=NAMES).choose_many(scored[150:])
+    assert 40 < np.mean([each.quality for each in choices]) < 90
+    assert Selector.load(model).choose(scored[0]["source"], "", "").quality <= 10
+    info = pipe("--info", model=model).out
+    assert b"signal qe" in info and b"scale" in info
+
+
+def test_a_missing_signal_is_said_once_and_its_row_answered(model, scored, nothing_said, caplog):
+    selector = Selector.load(model)
+    whole = list(selector.choose_many(scored[:20]))
+    assert not caplog.messages
+    gapped = [row | {"smt_signal_qe": ""} if at % 2 else row for at, row in enumerate(scored[:20])]
+    choices = list(selector.choose_many(gapped))
+    assert choices[::2] == whole[::2]
+    assert all(0 < each.confidence <= 1 for each in choices[1::2])
+    assert len(caplog.messages) == 1 and "smt_signal_qe" in caplog.text
+
+
+def test_a_signal_that_training_never_saw_changes_nothing(selector, general, rows):
+    for each in (selector, general):
+        assert each.choose(*rows[2], signals={"rbmt": {"qe": 9}}) == each.choose(*rows[2])

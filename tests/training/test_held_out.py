@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from tests.training.made_up import corpus_of, make_rows
-from training.commands.plan import Plan
-from training.corpus.bias import weigh
-from training.corpus.blocks import assign_blocks
-from training.features.families import find_resources
-from training.fit import model as fitting
+from training.corpus.blocks import assign_blocks, assign_groups
+from training.deploy.package import to_files
+from training.evaluation.cross_validation import folds
+from training.features.extract import extract
+from training.features.families import find_families
+from training.features.training_set import prepare
+from training.fit.model import fit
 from training.settings import Settings
 
 ROWS = make_rows(60)
@@ -51,30 +53,39 @@ def test_a_row_that_repeats_two_others_brings_them_together(tmp_path):
     assert blocks[0] == blocks[30] == blocks[-1]
 
 
-class Featurised(Exception):
-    pass
+def test_rows_are_resampled_by_document_or_else_in_runs(tmp_path):
+    rows = make_rows(300)
+    runs = assign_groups(corpus_of(tmp_path, rows).examples)
+    assert (np.diff(runs) >= 0).all() and np.bincount(runs).min() > 1
+    named = [row | {"document": f"d{at % 20}"} for at, row in enumerate(rows)]
+    assert assign_groups(corpus_of(tmp_path, named).examples).tolist() == [*range(20)] * 15
+
+
+def training_set(folder, rows, memory=()):
+    corpus = corpus_of(folder, rows, memory)
+    settings = Settings(source_lang="sv", target_lang="en", metric="bleu", features=TABLES)
+    return prepare(corpus, settings, find_families(settings, corpus))
+
+
+def test_a_held_out_block_reaches_no_part_of_its_folds_model(tmp_path):
+    def model(changed=()):
+        rows = [row | {"reference": row["rbmt"]} if row in changed else row for row in ROWS]
+        data = training_set(tmp_path, rows)
+        (fold,) = (each for each in folds(data) if each.held_out == data.block[30])
+        return to_files(fit(data.only(fold.training))).manifest  # Its files are named by content.
+
+    assert model() == model(ROWS[24:36]) != model(ROWS[:12])
 
 
 @pytest.fixture
-def first_rows_features(tmp_path, monkeypatch):
+def first_rows_features(tmp_path):
     """All that training computes for the first row from the tables."""
-    real = fitting.featurise
-
-    def stop_after(*arguments):
-        raise Featurised(real(*arguments))
 
     def compute(rows, memory=()):
-        corpus = corpus_of(tmp_path, rows, memory)
-        settings = Settings(source_lang="sv", target_lang="en", features=TABLES)
-        with pytest.raises(Featurised) as caught:
-            fitting.fit_model(
-                Plan(corpus, settings, find_resources(settings)), weigh(corpus.examples, 2)
-            )
-        (features,) = caught.value.args
-        sentence = [values[0] for values in features.sentences.candidate.values()]
-        return np.r_[features.inputs[features.disputes.candidate < 2].ravel(), np.ravel(sentence)]
+        features = extract(training_set(tmp_path, rows, memory))
+        ngrams = features.inputs[features.contested.candidate < 2]
+        return np.r_[ngrams.ravel(), features.sentences[0].ravel()]
 
-    monkeypatch.setattr(fitting, "featurise", stop_after)
     return compute
 
 

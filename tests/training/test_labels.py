@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from tests.training.made_up import make_rows, save
-from training.targets.labels import Schedule, anneal, ngram_labels, selected, winners
-from training.targets.metrics import METRICS
+from training.settings import Schedule
+from training.targets.labels import anneal, ngram_labels, selected, winners
+from training.targets.metrics import METRICS, SCORE
 
 BLEU = METRICS["bleu"]("en")
+OF_TEXT = [name for name in METRICS if name != SCORE]
 
 
 def random_texts(rows, engines, seed):
@@ -24,8 +26,8 @@ def random_texts(rows, engines, seed):
     return outputs, list(map(" ".join, references))
 
 
-def merit_of(counts, labels, metric=BLEU):
-    return metric.merit(selected(counts, labels).sum(axis=0))
+def objective_of(counts, labels, metric=BLEU):
+    return metric.objective(selected(counts, labels).sum(axis=0))
 
 
 def brute_force(counts, metric=BLEU):
@@ -36,17 +38,19 @@ def brute_force(counts, metric=BLEU):
         return sums
 
     heads = every_sum(counts[:8])
-    return max(metric.merit(heads + tail).max() for tail in every_sum(counts[8:]))
+    return max(metric.objective(heads + tail).max() for tail in every_sum(counts[8:]))
 
 
-@pytest.mark.parametrize("name", METRICS)
+@pytest.mark.parametrize("name", OF_TEXT)
 @pytest.mark.parametrize("engines", [2, 3])
 def test_annealing_equals_brute_force(name, engines):
     metric = METRICS[name]("en")
     for rows, seed in [*product((1, 2, 5, 10), range(3)), (14, 0)]:
         counts = metric.count(*random_texts(rows, engines, seed))
-        found = anneal(counts, metric.merit, Schedule(), seed)
-        assert merit_of(counts, found.labels, metric) == pytest.approx(brute_force(counts, metric))
+        found = anneal(counts, metric.objective, Schedule(), seed)
+        assert objective_of(counts, found.labels, metric) == pytest.approx(
+            brute_force(counts, metric)
+        )
 
 
 @pytest.mark.parametrize(
@@ -56,8 +60,8 @@ def test_annealing_equals_brute_force(name, engines):
 )
 def test_other_schedules_reach_the_best_too(schedule):
     counts = BLEU.count(*random_texts(12, 2, 5))
-    found = anneal(counts, BLEU.merit, schedule, 0)
-    assert merit_of(counts, found.labels) == pytest.approx(brute_force(counts))
+    found = anneal(counts, BLEU.objective, schedule, 0)
+    assert objective_of(counts, found.labels) == pytest.approx(brute_force(counts))
 
 
 @pytest.fixture(scope="module")
@@ -66,30 +70,30 @@ def counts():
 
 
 def test_on_many_rows_no_single_switch_helps_and_the_heuristic_loses(counts):
-    found = anneal(counts, BLEU.merit, Schedule(), 0)
-    best, sums = merit_of(counts, found.labels), selected(counts, found.labels).sum(axis=0)
+    found = anneal(counts, BLEU.objective, Schedule(), 0)
+    best, sums = objective_of(counts, found.labels), selected(counts, found.labels).sum(axis=0)
     for row, label in zip(counts, found.labels, strict=True):
-        assert BLEU.merit(sums - row[label] + row[1 - label]) < best + 1e-6
-    assert best > merit_of(counts, ngram_labels(counts, 0))
+        assert BLEU.objective(sums - row[label] + row[1 - label]) < best + 1e-6
+    assert best > objective_of(counts, ngram_labels(counts, 0))
     assert found.curve[-1] == pytest.approx(best)
 
 
 def test_the_seed_decides_the_search(counts):
-    first, again, other = (anneal(counts, BLEU.merit, Schedule(sweeps=3), s) for s in (1, 1, 2))
+    first, again, other = (anneal(counts, BLEU.objective, Schedule(sweeps=3), s) for s in (1, 1, 2))
     assert first.labels.tolist() == again.labels.tolist()
     assert first.curve == again.curve != other.curve
 
 
 def test_the_search_starts_where_it_is_told(counts):
     start = np.ones(len(counts), int)
-    curve = anneal(counts, BLEU.merit, Schedule(sweeps=1), 0, start).curve
-    assert curve[0] == pytest.approx(merit_of(counts, start))
+    curve = anneal(counts, BLEU.objective, Schedule(sweeps=1), 0, start).curve
+    assert curve[0] == pytest.approx(objective_of(counts, start))
     assert start.all()
 
 
 def test_sweeps_patience_and_cooling_end_the_search(counts):
     def sweeps(**options):
-        return len(anneal(counts, BLEU.merit, Schedule(**options), 0).curve) - 2
+        return len(anneal(counts, BLEU.objective, Schedule(**options), 0).curve) - 2
 
     assert sweeps(sweeps=4) == 4
     quick = sweeps(cooling=0.05, patience=1, sweeps=25)
@@ -156,7 +160,7 @@ def test_a_row_without_a_translation_gets_an_empty_line(run, tmp_path):
     assert "Skipped 1 rows: no translation" in done.err
 
 
-@pytest.mark.parametrize("options", ["--labels ngram", *(f"--metric {name}" for name in METRICS)])
+@pytest.mark.parametrize("options", ["--labels ngram", *(f"--metric {name}" for name in OF_TEXT)])
 @pytest.mark.parametrize(
     "smt",
     [

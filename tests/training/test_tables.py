@@ -6,26 +6,27 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from selector.features import FAMILIES
+from selector.features import FAMILIES, load_resources
 from selector.features.language import DISCOUNTED, KEPT
 from selector.features.lexicon import BACKWARD, FORWARD
-from selector.model import artifacts
 from selector.text.batch import tokenize
 from selector.text.row import prepare
 from selector.text.tokens import ORDERS, Tokenizer, pair_hash, unpack
 from tests.training.made_up import make_rows
 from training.corpus.example import Corpus, Translation
-from training.features.tables import build_tables, language
-from training.features.tables.material import gather
-from training.features.tables.tally import merge, tally
+from training.features.builders import language
+from training.features.families import Families
+from training.features.tokenised import tokenise_corpus
 
 TOKENIZERS = Tokenizer("sv"), Tokenizer("en")
 EDGE = "</s>"
 
 
-def tables_of(pairs, family):
+def table_of(pairs, family):
     corpus = Corpus(("a", "b"), [], [Translation(*pair) for pair in pairs], 0, [])
-    return artifacts.load(build_tables(gather(corpus, np.zeros(0, int), TOKENIZERS, {}), [family]))
+    tokenised = tokenise_corpus(corpus, np.zeros(0, int), np.zeros(0), TOKENIZERS)
+    artifacts = Families([family], [family], {}, []).artifacts_of([family], tokenised)
+    return load_resources([family], artifacts)[family]
 
 
 def sentences(count, seed):
@@ -67,16 +68,16 @@ def plain_kneser_ney(texts):
 
 def test_the_language_model_equals_a_plain_kneser_ney():
     texts = sentences(80, 0)
-    table, plain = tables_of([("", t) for t in texts], "language"), plain_kneser_ney(texts)
+    table, plain = table_of([("", t) for t in texts], "language"), plain_kneser_ney(texts)
     for words in map(str.split, [*texts[:5], *sentences(10, 1)]):
         for at, word in enumerate([*words, EDGE]):
-            found = stored_probability(table["language"], words[:at], word)
+            found = stored_probability(table, words[:at], word)
             assert found == pytest.approx(plain(words[:at], word), rel=0.01)
 
 
 @pytest.mark.parametrize("history", ["", "a", "a a b", "f f f", "unseen"])
 def test_the_next_words_probabilities_leave_only_a_little_for_unseen_words(history):
-    table = tables_of([("", text) for text in sentences(80, 0)], "language")["language"]
+    table = table_of([("", text) for text in sentences(80, 0)], "language")
     total = sum(stored_probability(table, history.split(), word) for word in [*"abcdef", EDGE])
     assert 0.7 < total < 1.005
 
@@ -86,7 +87,7 @@ def test_the_lexicon_finds_each_words_translation_in_any_order():
     pairs = [(row["source"][:-1].split(), row["reference"][:-1].split()) for row in rows]
     truth = {word: other for pair in pairs for word, other in zip(*pair, strict=True)}
     shuffled = [(" ".join(s), " ".join(rng.sample(t, len(t)))) for s, t in pairs]
-    table = tables_of(shuffled, "lexicon")["lexicon"]
+    table = table_of(shuffled, "lexicon")
 
     sources, targets = (
         unpack(tokenizer.pack([" ".join(words)])).stems[:-1]
@@ -102,20 +103,10 @@ def test_the_lexicon_finds_each_words_translation_in_any_order():
 @pytest.mark.parametrize("family", ["language", "lexicon", "matches"])
 def test_a_remembered_translation_gets_more_support_than_a_strangers(family):
     rows = make_rows(40)
-    tables = tables_of([(row["source"], row["reference"]) for row in rows], family)
+    table = table_of([(row["source"], row["reference"]) for row in rows], family)
     own = rows[0]["reference"]
     stranger = " ".join(word[::-1] for word in own[:-1].split()) + "."
     batch = tokenize([prepare(rows[0]["source"], [own, stranger])], TOKENIZERS)
-    for values in FAMILIES[family](batch, tables).word.values():
+    for values in FAMILIES[family].columns(batch, table).word.values():
         ((first, second),) = batch.sum_candidates(values)
         assert first > second
-
-
-def test_tallies_equal_a_plain_count():
-    rng, wanted = np.random.default_rng(0), Counter()
-    halves = [(rng.integers(9, size=30).astype(np.uint32), rng.random(30)) for _ in range(2)]
-    for keys, values in halves:
-        for key, value in zip(keys.tolist(), values, strict=True):
-            wanted[key] += value
-    keys, (sums,) = merge([tally(keys, [values]) for keys, values in halves])
-    assert dict(zip(keys.tolist(), sums, strict=True)) == pytest.approx(dict(wanted))

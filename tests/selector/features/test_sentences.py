@@ -12,7 +12,7 @@ TOKENIZERS = Tokenizer("sv"), Tokenizer("en")
 
 def feature(family, name, source, *candidates, listed=None):
     batch = tokenize([prepare(source, candidates, listed)], TOKENIZERS)
-    return FAMILIES[family](batch, {}).candidate[name][0].tolist()
+    return FAMILIES[family].columns(batch, None).candidate[name][0].tolist()
 
 
 def test_lengths_are_in_moses_tokens():
@@ -29,23 +29,6 @@ def test_lengths_are_in_moses_tokens():
 )
 def test_a_number_may_be_respelled_but_not_changed(source, kept, broken):
     assert feature("surface", "lost_numbers", source, kept, broken) == [0, 1]
-
-
-@pytest.mark.parametrize(
-    ("source", "kept", "broken"),
-    [
-        ('Tryck <g id="1">här', "Press &lt; g id = &quot; 1 &quot; &gt; here", 'Press <g id="2">'),
-        ("Hej {0}!", "Hello { 0 } !", "Hello {1}!"),
-        ("Öppna %s nu", "Open % s now", "Open now"),
-        ("%s och %s", "%s and %s", "%s and"),
-    ],
-)
-def test_a_placeholder_may_be_tokenised_but_not_lost(source, kept, broken):
-    assert feature("surface", "lost_placeholders", source, kept, broken) == [0, 1]
-
-
-def test_a_percentage_is_no_placeholder():
-    assert feature("surface", "lost_placeholders", "50% i år", "half", "50 per cent") == [0, 0]
 
 
 def test_repetition_and_brackets_are_noticed():

@@ -22,23 +22,23 @@ def test_a_table_is_a_dictionary_with_zeros_for_absent_keys(keys, others):
 
 
 @pytest.mark.parametrize("engines", [2, 3, 5])
-def test_a_lead_is_over_the_best_usable_rival(engines):
+def test_a_margin_is_over_the_best_usable_rival(engines):
     chance = np.random.default_rng(0)
     score, usable = chance.integers(4, size=(50, engines)) / 2, chance.random((50, engines)) < 0.7
     usable[:, :2] = True
     usable = chance.permuted(usable, axis=1)
-    for row, leads in enumerate(ranking.leads(score, usable)):
-        for own, lead in enumerate(leads):
+    for row, margins in enumerate(ranking.margins(score, usable)):
+        for own, margin in enumerate(margins):
             best = max(score[row, e] for e in range(engines) if e != own and usable[row, e])
-            assert lead == (score[row, own] - best if usable[row, own] else -np.inf)
+            assert margin == (score[row, own] - best if usable[row, own] else -np.inf)
 
 
 @pytest.mark.parametrize("engines", [2, 3, 5])
-def test_a_score_is_the_margins_over_every_rival(engines):
+def test_a_score_is_the_mean_against_every_rival(engines):
     values = np.random.default_rng(0).normal(size=(6, engines, 3))
 
     def svm(differences):
         return np.tanh(differences @ [1, -2, 3])
 
     expected = [[sum(svm(own - rival) for rival in row) / engines for own in row] for row in values]
-    np.testing.assert_allclose(ranking.scores(values, svm), expected)
+    np.testing.assert_allclose(ranking.pairwise_scores(values, svm), expected)

@@ -4,13 +4,15 @@ import io
 import json
 import os
 import shutil
+from functools import reduce
+from operator import getitem
 
 import numpy as np
 import pytest
 from onnx import TensorProto, load_from_string, numpy_helper
 
 from selector import ModelError, Selector
-from selector.model.artifacts import file_name
+from selector.model.folder import file_name
 
 
 @pytest.fixture
@@ -78,7 +80,7 @@ def test_another_programs_manifest_is_refused(tmp_path, text):
 
 
 def test_a_value_of_the_wrong_type_is_refused_on_loading(folder, manifest):
-    for record in (manifest, manifest["stages"][0]):
+    for record in (manifest, manifest["network"], manifest["ranker"], manifest["quality"]):
         for name, right in list(record.items()):
             for wrong in ([[None]], float("nan"), 7 if isinstance(right, str) else "text"):
                 record[name] = wrong
@@ -106,9 +108,11 @@ def test_a_manifest_that_contradicts_itself_is_refused(pipe, plain_model, change
     assert (status, out) == (1, b"") and "manifest.json is damaged" in err
 
 
-@pytest.mark.parametrize("field", ["families", "features"])
+@pytest.mark.parametrize(
+    "field", ["families", "network.inputs", "ranker.features", "quality.features"]
+)
 def test_features_that_this_version_lacks_are_refused(folder, manifest, field):
-    manifest["stages"][0][field][-1] = "telepathy"
+    reduce(getitem, field.split("."), manifest)[-1] = "telepathy"
     save(folder, manifest)
     assert "retrain" in refusal(folder)
 

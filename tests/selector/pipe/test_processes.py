@@ -33,7 +33,7 @@ def test_a_waiting_caller_is_answered_and_ctrl_c_ends_quietly(start, plain_model
 
 @with_and_without_workers
 def test_a_reader_that_leaves_early_ends_it_quietly(start, plain_model, tmp_path, jobs):
-    (tmp_path / "rows").write_bytes((b"a\tb\t" + b"c" * 200 + b"\n") * 5000)
+    (tmp_path / "rows").write_bytes((b"a\tb\t" + b"c".ljust(200) + b"\n") * 5000)
     process = start("--model", plain_model(), "--jobs", jobs, tmp_path / "rows")
     process.stdout.readline()
     process.stdout.close()
@@ -53,7 +53,7 @@ def test_a_line_that_never_ends_is_refused(pipe):
 
 
 def test_a_non_blocking_output_loses_nothing(start, plain_model, tmp_path):
-    (tmp_path / "rows").write_bytes((b"a\tb\t" + b"c" * 999 + b"\n") * 500)
+    (tmp_path / "rows").write_bytes((b"a\tb\t" + b"c".ljust(999) + b"\n") * 500)
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
     process = start("--model", plain_model(), tmp_path / "rows", stdout=writer)
@@ -123,7 +123,7 @@ def test_messages_that_nobody_takes_change_no_row(start, plain_model, jobs, clos
     model = plain_model(notice="A notice.")
     process = start("--model", model, "--keep-going", "--jobs", jobs, stderr=writer, **options)
     os.close(writer)
-    out, _ = process.communicate((b"bad\n" + b"a" * 200 + b"\tb\tc\n") * 1000, PATIENCE)
+    out, _ = process.communicate((b"bad\n" + b"a".ljust(200) + b"\tb\tc\n") * 1000, PATIENCE)
     assert (process.returncode, out) == (1, b"\nc\n" * 1000)
 
 
@@ -139,7 +139,7 @@ def test_a_full_temporary_folder_is_named(start, plain_model, tmp_path):
 
 def test_workers_say_a_notice_once_between_them(start, plain_model):
     process = start("--model", plain_model(unknowns={"smt": "lists"}), "--jobs", 2)
-    _, err = process.communicate((b"a\tb\t" + b"c" * 200 + b"\n") * 5000)
+    _, err = process.communicate((b"a\tb\t" + b"c".ljust(200) + b"\n") * 5000)
     assert err.count(b"\n") == 1 and err.startswith(b"selector: this model was trained with lists")
 
 
