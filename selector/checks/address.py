@@ -18,7 +18,7 @@ _MOST_SOUGHT = 100
 def fails(case: Case) -> bool:
     source = case.source.text
     if not ("@" in source or "://" in source or _DOMAIN_HINT.search(source)):
-        return case.has_signs and "://" in case.text and _is_invented(case.text, source)
+        return "://" in case.text and _is_invented(case.text, source)
     # Not `case.text`, in which an @ may have been taken for a mark.
     text = clean(case.raw)
     wanted = {_trim(found) for found in _ADDRESS().findall(source)}

@@ -27,7 +27,10 @@ def fails(case: Case) -> bool:
     if case.size > 1.5 * source.size:
         rival = min((rival.size for rival in case.rivals if rival.text != text), default=0)
         return case.size > 2.3 * max(source.size, rival) + 40 or _has_remark(case)
-    return (case.breaks > source.breaks or "\n" in case.raw) and _has_remark(case)
+    if case.breaks <= source.breaks and "\n" not in case.raw:
+        return False
+    is_longer = any(case.size > rival.size + 3 for rival in source.cases)
+    return (is_longer or case.size > 1.2 * source.size) and _has_remark(case)
 
 
 def _is_wrapped(case: Case) -> bool:

@@ -6,12 +6,11 @@ from selector.checks import prose
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 
-_HINT = re.compile(r"[<\[&@#_\\\x00-\x08\x1bĠ⁇▁\ufffd]")
 _DEBRIS = lazy(
     r"""<\ ?unk\ ?> | </?s> | <(?:pad|eos|bos|mask|sep|UNK|EOS|(?:end|start)_of_\w{1,10})>
     | <extra_id_\d+> | <0x[0-9A-F]{2}> | <[|｜][^<>\s]{1,40}[|｜]> | </w> | <2[a-z]{2}>
     | \[(?:UNK|PAD|CLS|SEP|MASK|/?INST|EOS)\] | \b[a-z]{3}_[A-Z][a-z]{3}\b | __[a-z]{2,3}__
-    | @@(?=\ |$) | (?<=\ )\#\#(?=\w) | [⁇▁\ufffd\x00-\x08\x1b] | Ġ(?=[a-zA-Z]+Ġ)
+    | @@(?=\ |$) | (?<=\ )\#\#(?=\w) | [⁇▁\ufffd\x00-\x08\x1b]
     | \\u(?=[0-9a-fA-F]{4}) | \\x(?=[0-9a-f]{2}) | \\(?=")""",
     re.VERBOSE,
 )
@@ -19,17 +18,16 @@ _LOST_LETTER = lazy(r"([A-Za-z])\?{1,2}([a-z])")
 _ENTITY = lazy(r"&(?:[A-Za-z][A-Za-z0-9]{1,8}|#\d{1,6}|#[xX][0-9A-Fa-f]{1,5});")
 _MOSES = frozenset(("&amp;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&#124;"))
 _GLUED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
+_TRAIL = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]"
 # UTF-8 read as a Western or Mac encoding. This only spares most texts the call to ftfy.
-_GARBLED = lazy("[Â-ß][\x80-\xbfŒ-™]|[à-ð][\x80-\xbfŒ-™]{2}|[√‚][\xa0-\xff†-≥]")
+_GARBLED = lazy(f"[Â-ð√‚](?:(?<=[Â-ß]){_TRAIL}|{_TRAIL}{_TRAIL}|(?<=[√‚])[\xa0-\xff†∂ü])")
 
 
 def fails(case: Case) -> bool:
     text, source = case.raw, case.source.raw
     if "?" in text and _has_lost_letter(case):
         return True
-    if not case.has_signs:
-        return False
-    if _HINT.search(text):
+    if case.has_signs:
         if set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source)):
             return True
         if "&" in text and _has_stray_entities(case):

@@ -11,7 +11,8 @@ _SIGNS = lazy(r"([^\w\s] ?)\1{3,}+")
 def fails(case: Case) -> bool:
     source = case.source
     is_long = case.size > 1.5 * source.size
-    if not (case.echoes or case.repeats > 0.2 * case.tokens or (is_long and case.tokens < 8)):
+    is_repetitive = case.echoes > 1 or case.repeats > 0.3 * case.tokens + 1.5 * source.repeats
+    if not (is_repetitive or (is_long and case.tokens < 8)):
         return False
     own, theirs = prose.words(case.text.lower()), prose.words(source.text.lower())
     if (run := _longest_run(case.text, own, 0.4)) and run > 1.5 * _longest_run(

@@ -7,7 +7,7 @@ from selector.checks import prose
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 
-_ANY = re.compile(r"[<{}%$`\\]|\] ?\(|\[\[|\*\*|__| :[a-z]")
+_ANY = lazy(r"[<{}`\\]|%(?<!\d%)(?<!\d %)|\$[A-Za-z]|\] ?\(|\[\[|\*\*|__|:[a-z]")
 _PLACEHOLDER = lazy(
     r"""\{\{[^{}]{1,80}\}\} | \{%[^{}]{1,80}%\}
     | [$%\#]?\{(?u:[\w.$\[\]-]){0,60}(?:[:!,][^{}]{1,30})?\}
@@ -35,10 +35,10 @@ _MOST_SOUGHT = 100
 
 
 def fails(case: Case) -> bool:
-    if not (case.has_signs or case.source.has_signs or " :" in case.source.text):
-        return False
     source, text, setting = case.source.text, case.text, case.source.setting
-    if not (_ANY.search(source) or _ANY.search(text)):
+    if not (case.has_signs or case.source.has_signs or "`" in source or " :" in source):
+        return False
+    if not (_ANY().search(source) or _ANY().search(text)):
         return False
     if prose.is_tokenised(text, setting.target_lang) or prose.is_tokenised(
         source, setting.source_lang

@@ -8,7 +8,7 @@ _MOST_NAMES = 3  # Words. More are a title or a list that was translated.
 
 
 def fails(case: Case) -> bool:
-    if not case.own_capitals or case.agreement < 0.35:
+    if not case.own_capitals or case.agreement < 0.35 or case.unshared > 25:
         return False
     return any(
         abs(rival.tokens - case.tokens) < 3 and rival.agreement > 0.45 and _replaces(case, rival)

@@ -7,7 +7,7 @@ _NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "des", "non", "mis", 
 
 
 def fails(case: Case) -> bool:
-    if case.agreement < (0.7 if case.tokens > 8 else 0.4):
+    if case.agreement < 0.4 or case.unshared > 14:
         return False
     source = case.source
     rivals = [r for r in source.cases if r.size >= case.size and r.text != case.text]

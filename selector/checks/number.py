@@ -11,7 +11,8 @@ from selector.checks import prose
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_DIGITS = re.compile(r"\d\d*(?:[.,]\d+|\s\d{3}(?!\d))*")
+_THOUSAND_MARK = re.compile(r"(?<!^0)\D(?=\d{3}(?!\d))")
 _NUMBER = lazy(
     r"\d{1,3}(?:(?:[ \u00a0\u202f\u2009'’٬]| ?[.,] )\d{3}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)*"
 )
@@ -50,7 +51,7 @@ class _Number(NamedTuple):
 
 def fails(case: Case) -> bool:
     source = case.source
-    if not source.numbers or _DIGITS.findall(source.text) == _DIGITS.findall(case.text):
+    if not source.numbers or _plain(source.text) <= _plain(case.text):
         return False
     lost, added = _differences(source.text, case.text)
     if any(number.is_converted for number in lost + added):
@@ -61,6 +62,14 @@ def fails(case: Case) -> bool:
     return any(len(old.digits) > 2 for old in lost) and any(
         not _differences(source.text, rival.text)[0] for rival in case.rivals
     )
+
+
+def _plain(text: str) -> set[str]:
+    """The numbers in a form that is quick to make, and settles most rows."""
+    return {
+        found if found.isdigit() else _THOUSAND_MARK.sub("", found).replace(",", ".")
+        for found in _DIGITS.findall(text)
+    }
 
 
 def _differences(source: str, text: str) -> tuple[list[_Number], list[_Number]]:

@@ -10,7 +10,7 @@ QUOTES = "\"'“”„‘’‚«»‹›「」『』"
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic scripts, Thai, Hebrew and Arabic.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e"
-_NOT_WIDE = re.compile("[\0-\u2fff]*").fullmatch
+_NOT_WIDE = lazy("[\0-\u2fff]*")
 # How many Latin letters a character is worth, besides the one that it counts as.
 _WIDE = (
     (lazy("[\u3400-\u9fff]"), 2.5),
@@ -38,7 +38,7 @@ _TO_LATIN = str.maketrans(_CYRILLIC + "kzy", "abvgdejsiiclmnoprstufhccsieua" + "
 
 def size(text: str) -> float:
     """The length in Latin letters, so that Chinese and English can be compared."""
-    if text.isascii() or _NOT_WIDE(text):
+    if text.isascii() or _NOT_WIDE().fullmatch(text):
         return len(text)
     return len(text) + sum(worth * len(script().findall(text)) for script, worth in _WIDE)
 
@@ -89,7 +89,7 @@ def is_tokenised(text: str, lang: str) -> bool:
 
 def grams(text: str) -> set[str]:
     """Character trigrams within words, which survive inflection. Han characters stand alone."""
-    padded = [f" {word} " for word in _RUN().findall(fold(text))]
+    padded = [f" {word} " for word in _RUN().findall(text.lower())]
     return {word[at : at + 3] for word in padded for at in range(len(word) - 2)}
 
 

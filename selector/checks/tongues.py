@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from selector.arrays import Floats, Hashes
 from selector.bundled import BUNDLED
 from selector.checks.prose import words
 from selector.table import Table
@@ -72,11 +73,23 @@ def _code(lang: str) -> str:
 @lru_cache(maxsize=12)
 def frequencies(lang: str) -> Table | None:
     """From a lower-case word's hash to log10 of its frequency + 7.5, or 0 if it is unknown."""
+    arrays = _arrays(lang)
+    return Table.of(*arrays) if arrays else None
+
+
+def commonest(lang: str) -> Hashes:
+    """The hashes of the words that make up at least one in 2,000 of a language's text."""
+    if arrays := _arrays(lang):
+        return arrays[0][arrays[1][:, 0] > 4.2]
+    return np.zeros(0, np.uint32)
+
+
+def _arrays(lang: str) -> tuple[Hashes, Floats] | None:
     path = BUNDLED / "frequency" / f"{'no' if lang in ('nb', 'nn') else lang}.npz"
     if not path.is_file():
         return None
     with np.load(path) as arrays:
-        return Table.of(arrays["keys"], arrays["values"])
+        return arrays["keys"], arrays["values"]
 
 
 def commonness(tokens: Sequence[str], lang: str) -> list[float] | None:

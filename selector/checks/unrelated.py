@@ -20,7 +20,8 @@ _MACHINE = lazy(
 )
 _ZERO = lazy("(?i)[zc][eé]ro|n[uo]ll?|0|нет|нул|нол|なし")
 _QUESTION_MARKS = frozenset("?？؟")
-_APART = 0.33  # Candidates that agree more than this are about the same thing.
+_DISPUTED = 0.27  # Rows whose candidates share more of their words are not looked at.
+_APART = 0.33  # Candidates that share more of their trigrams are about the same thing.
 _TALK = 1.5  # Log odds for each kind of word, such as an apology, that the source lacks.
 _ALLY = 2.0  # Log odds against, for each other engine that says the same.
 _ENCODER = 40  # Log odds for each unit of LaBSE's cosine.
@@ -32,7 +33,7 @@ def fails(case: Case) -> bool:
     if source.text[-1:] in _QUESTION_MARKS and _is_answer(case):
         return True
     # Tokens of Chinese and Japanese are characters, which any two texts share.
-    is_disputed = source.agreement < (_APART if case.size == len(case.text) else 0.55)
+    is_disputed = source.agreement < (_DISPUTED if case.size == len(case.text) else 0.55)
     if not is_disputed and source.agreement < 0.999:
         return False
     if not source.text:

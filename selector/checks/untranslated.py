@@ -8,7 +8,8 @@ from selector.checks.patterns import lazy
 
 _COMMAND = lazy(
     r"""^(?:[$>#]\ )?(?:sudo|git|npm|npx|yarn|pip3?|apt|apt-get|brew|docker|kubectl|curl|wget|ssh
-        |cd|ls|rm|mv|cp|mkdir|chmod|chown|grep|python3?|cargo|systemctl|conda|echo)\ [^,]*[^.!?]$
+        |cd|ls|rm|mv|cp|mkdir|chmod|chown|grep|python3?|cargo|systemctl|conda|echo)
+      \ [^,]*[^.!?]$
     |^[a-z$./~]\S*+(?:\ \S++){0,3}?\ (?:--?[a-z]|[~.]{0,2}/\w|\|\ |&&)  # Options, paths and pipes
     |^(?:SELECT|INSERT|UPDATE|DELETE|CREATE)\ .{0,200}\b(?:FROM|INTO|SET|TABLE)\ \S*[a-z]
     |\w\(\)|\w\(\w{3,}\)$|\);$|\ [=!+:]?=\ |^import\ [a-z_.]+(?:\ as\ \w+)?$|^from\ \S+\ import\ """,
@@ -19,21 +20,16 @@ _ORDINARY = 2.2  # In the frequency tables' unit: one word in 200,000.
 
 
 def fails(case: Case) -> bool:
+    if not is_copy(case):
+        return False
     source = case.source
-    if case.tokens > 8 and case.copied < 2 and case.text[1:4].lower() != source.text[1:4].lower():
-        return False
-    if not 0.8 * source.size - 3 < case.size < 1.2 * source.size + 3 or not is_copy(case):
-        return False
     contested = any(not is_copy(rival) for rival in case.rivals)
     return needs_translating(source.text, source.setting, contested)
 
 
 def is_copy(case: Case) -> bool:
     """Case, spacing, punctuation and invisible characters do not hide a copy."""
-    text, source = case.text.lower(), case.source.text.lower()
-    if case.tokens > 3 and not any(word in source for word in text.split()[1:3]) and " " in text:
-        return False
-    return prose.letters(text) == prose.letters(source)
+    return case.kept > 0.5 and prose.letters(case.text) == prose.letters(case.source.text)
 
 
 def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
