@@ -118,7 +118,7 @@ def _examples(
     for span in spans(rows):
         raw = [(row.source, *row.candidates) for row in rows[span]]
         for row in cases(tokenize(rows[span], tokenizers), raw, setting):
-            yield from ((fit.features(case, words), case.engine) for case in row)
+            yield from ((fit.features(case, words), case.engine) for case in row.cases)
 
 
 def _fit(examples: list[Example], groups: Sequence[str]) -> list[float]:

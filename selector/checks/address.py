@@ -11,7 +11,7 @@ _LINK = r"(?:https?://|ftp://|www\.)[^\s<>\"“”„«»()\[\]{}\u0600-\u06ff\u
 _MAIL = r"(?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]*+@[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 _DOMAIN = r"(?<![\w.@-])[a-z0-9-]++\.(?:com|org|net)\b(?:/[!#-&*-;=?-Z_a-z]*)?"
 _DOMAIN_HINT = re.compile(r"\.(?:com|org|net|(?<=www\.))")
-_ADDRESS, _URL = lazy(f"{_LINK}|{_MAIL}|{_DOMAIN}"), lazy(_LINK)
+_ADDRESS = lazy(f"{_LINK}|{_MAIL}|{_DOMAIN}")
 _MOST_SOUGHT = 100
 
 
@@ -19,31 +19,27 @@ def fails(case: Case) -> bool:
     source = case.source.text
     if not ("@" in source or "://" in source or _DOMAIN_HINT.search(source)):
         return "://" in case.text and _is_invented(case.text, source)
-    # Not `case.text`, in which an @ may have been taken for a mark.
-    text = clean(case.raw)
-    wanted = {_trim(found) for found in _ADDRESS().findall(source)}
-    missing = sorted(wanted - {_trim(found) for found in _ADDRESS().findall(text)})[:_MOST_SOUGHT]
-    if (
-        prose.is_tokenised(text, case.source.setting.target_lang)
-        or " : / / " in text
-        or not case.is_like_rivals
-    ):
+    text = clean(case.raw)  # Not `case.text`, in which an @ may have been taken for a mark.
+    missing = sorted(_addresses(source) - _addresses(text))[:_MOST_SOUGHT]
+    is_split = prose.is_tokenised(text, case.source.setting.target_lang) or " : / / " in text
+    if is_split or case.unshared > 20:
         # Tokenisers put spaces into addresses, which readers forgive.
-        packed = text.replace(" ", "").lower()
-        missing = [
-            address for address in missing if address not in packed or address in text.lower()
-        ]
+        lower = text.lower()
+        packed = lower.replace(" ", "")
+        missing = [each for each in missing if each.lower() not in packed or each.lower() in lower]
     # Some languages attach an ending, as in example.org-sivulla or example.orgのページ.
     return any(
-        not re.search(rf"(?<![a-z0-9]){re.escape(a)}(?!/?[a-z0-9])", text.lower()) for a in missing
+        not re.search(rf"(?<![a-z0-9]){re.escape(each)}(?![/.]?[a-z0-9])", text) for each in missing
     )
 
 
-def _trim(address: str) -> str:
-    return address.rstrip(".,;:!?'’*`…/").lower()
+def _addresses(text: str) -> set[str]:
+    """Each without the punctuation after it. Case counts only in a path."""
+    found = (each.rstrip(".,;:!?'’*`…/") for each in _ADDRESS().findall(text))
+    return {each if "/" in each.replace("//", "") else each.lower() for each in found}
 
 
 def _is_invented(text: str, source: str) -> bool:
-    hosts = [_trim(url).split("/")[2:3] for url in _URL().findall(text)[:_MOST_SOUGHT]]
+    hosts = [url.split("/")[2] for url in _addresses(text) if "://" in url][:_MOST_SOUGHT]
     packed = source.replace(" ", "").lower()
-    return any(host[0].removeprefix("www.") not in packed for host in hosts if host)
+    return any(host.lower().removeprefix("www.") not in packed for host in hosts)

@@ -1,6 +1,6 @@
 """What a check is given: one candidate, with its source, its rivals and some cheap counts."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -11,8 +11,6 @@ from selector.checks.terms import Glossary
 from selector.languages import language
 from selector.table import Table
 from selector.text.batch import Batch
-
-_ALIKE = 0.9
 
 T = TypeVar("T")
 
@@ -67,7 +65,8 @@ class Case:
     agreement: float  # The share of its letters in words that rivals have too.
     kept: float  # The share of its letters in words that the source has too.
     repeats: float  # Bigrams that it has more than once.
-    echoes: float  # Words that recur at once, and tokens long enough to hold a loop.
+    echoes: float  # Words that recur at once.
+    long: float  # Tokens that are long enough to hold a loop.
     copied: float  # Bigrams of the source that end in a lower-case word.
     common: float  # Very common words of the target language.
     own_capitals: float  # Capitalised words that no other text of the row has.
@@ -85,11 +84,6 @@ class Case:
         """About how many of its letters are in words that rivals lack."""
         return (1 - self.agreement) * self.size
 
-    @property
-    def is_like_rivals(self) -> bool:
-        """Whether there is so little to choose between them that a blemish may decide."""
-        return self.agreement >= _ALIKE
-
 
 def remembered(compute: Callable[[Case], T]) -> Callable[[Case], T]:
     """Compute a costly result once for each text of a row."""
@@ -103,8 +97,9 @@ def remembered(compute: Callable[[Case], T]) -> Callable[[Case], T]:
     return recall
 
 
-def cases(batch: Batch, raw: Sequence[Sequence[str]], setting: Setting) -> Iterator[list[Case]]:
-    """Each row's cases."""
+def cases(batch: Batch, raw: Sequence[Sequence[str]], setting: Setting) -> list[Source]:
+    """Each row's source, which holds its cases."""
+    sources = []
     sums, lengths = counts.count(batch, setting.kinds), batch.tokens.lengths.tolist()
     segment, rivals = len(batch.rows), max(batch.engines - 1, 1)
     for index, (row, given) in enumerate(zip(batch.rows, raw, strict=True)):
@@ -115,9 +110,20 @@ def cases(batch: Batch, raw: Sequence[Sequence[str]], setting: Setting) -> Itera
             signs > 0, numbers, repeats, breaks, 1.0, own, {},
         )  # fmt: skip
         for engine, text in enumerate(row.candidates):
-            (breaks, signs, common, _, repeats, letters, agreed, kept, copied, capitals, echoes) = (
-                sums[segment]
-            )
+            (
+                breaks,
+                signs,
+                common,
+                _,
+                repeats,
+                letters,
+                agreed,
+                kept,
+                copied,
+                capitals,
+                echoes,
+                long,
+            ) = sums[segment]
             letters, written = letters or 1, given[engine + 1]
             agreement = agreed / letters / rivals
             # Cleaning hides escapes and control characters from the counts.
@@ -125,11 +131,12 @@ def cases(batch: Batch, raw: Sequence[Sequence[str]], setting: Setting) -> Itera
             own.append(
                 Case(
                     source, engine, text, written, size(text), has_signs, lengths[segment],
-                    agreement, kept / letters, repeats, echoes, copied, common, capitals, breaks,
+                    agreement, kept / letters, repeats, echoes, long, copied, common, capitals,
+                    breaks,
                 )
             )  # fmt: skip
             if agreement < source.agreement:
                 source.agreement = agreement
             segment += 1
-        yield own
-        own.clear()  # Breaks the cycle, so that the batch is freed at once.
+        sources.append(source)
+    return sources

@@ -6,17 +6,20 @@ from selector.checks import prose, vocabulary
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 
-_OPENERS = frozenset(prose.QUOTES + "*_`{[<(#>-=→")
+_OPENERS = frozenset(prose.QUOTES + "*_`{[<(#>-=→1")
 _QUOTES = frozenset(prose.QUOTES) - set("'’")
 _WRAPPERS = (
     lazy(r"```|^`[^`]+`$"),
     lazy(r"^(\*{1,3}|__?)[^*_]+\1\.?$"),
     lazy(r"""^\[?\s*\{\s*["']\w+["']\s*:|^\[\s*["'].*["']\s*\]$""", re.DOTALL),
     lazy(r"</?(?:think\w*|reason\w*|thought|analysis|answer|output|result|target|transl\w*)>"),
-    lazy(r"^(?:#{1,4}|[=-]?>|→) "),
+    lazy(r"^(?:#{1,4}|[=-]?>|→|1[.)](?=.{1,200}\s2[.)] )) "),
 )
 # Where a remark may be joined to the translation, other than by ending a sentence.
-_JOINT = lazy(r"(?<!\d)[:：](?!//)|\n|[(（\[]| [/|—–-] |[／→]|->|=>")
+_JOINT = lazy(r"(?<!\d)[:：](?!//)|\n|[(（\[](?![A-Z]{2,8}\))| [/|—–-] |[／→]|->|=>")
+_QUOTED = lazy('["“„«「][^"“”„«»「」]{2,500}["“”»」]')
+_EITHER = lazy(r"\w+(?: (?:or|oder|o|ou|eller|или) |/)\w+")
+_TOKEN = lazy(r"<[^<>\s]{1,40}>")  # Debris or markup, and no talk.
 _MOST_PARTS = 4  # That a preamble or a note has.
 
 
@@ -26,7 +29,9 @@ def fails(case: Case) -> bool:
         return True
     if case.size > 1.5 * source.size:
         rival = min((rival.size for rival in case.rivals if rival.text != text), default=0)
-        return case.size > 2.3 * max(source.size, rival) + 40 or _has_remark(case)
+        return (
+            case.size > 2.3 * max(source.size, rival) + 40 or _has_remark(case) or _is_framed(case)
+        )
     if case.breaks <= source.breaks and "\n" not in case.raw:
         return False
     is_longer = any(case.size > rival.size + 3 for rival in source.cases)
@@ -44,6 +49,20 @@ def _is_wrapped(case: Case) -> bool:
     if text[:1] + text[-1:] in ("[]", "()") and not any(sign in source for sign in "[(（【"):
         return True
     return any(each().search(case.raw.strip()) and not each().search(source) for each in _WRAPPERS)
+
+
+def _is_framed(case: Case) -> bool:
+    """Whether a rival's whole text stands in quotes within this one, or beside an alternative."""
+    source = case.source.text
+    if " " not in source and _EITHER().fullmatch(case.text):
+        return any(rival.text.lower() in case.text.lower().split() for rival in case.rivals)
+    if not _QUOTES.isdisjoint(source) or not (quoted := _QUOTED().search(case.text)):
+        return False
+    own = prose.grams(quoted[0])
+    return any(
+        case.size > 1.5 * rival.size and prose.share(prose.grams(rival.text), own) > 0.7
+        for rival in case.rivals
+    )
 
 
 def _has_remark(case: Case) -> bool:
@@ -79,7 +98,7 @@ def _is_remark(remark: str, rest: str, case: Case, rivals: list[Case]) -> bool:
         surplus = (case.size - rival.size) / size
         if words and surplus > 0.4 and (is_label or size > 12):
             return True
-        if prose.letters(rest) == prose.letters(rival.text) and prose.ending(remark):
+        if prose.letters(rest) == prose.letters(rival.text):
             return True
         is_large = size > max(15, 0.3 * rival.size) and case.size > 1.3 * source.size
         if surplus > 0.7 and (is_large or (is_label and case.agreement > 0.5 and surplus < 1.3)):
@@ -93,4 +112,4 @@ def _parts(text: str) -> list[str]:
     for sentence in prose.sentences(text):
         cuts = [m.end() if m[0] in ":：" else m.start() for m in _JOINT().finditer(sentence)]
         parts += [sentence[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
-    return [part for part in parts if any(map(str.isalpha, part))]
+    return [part for part in parts if any(map(str.isalpha, _TOKEN().sub("", part)))]

@@ -90,28 +90,23 @@ class Checker:
 
     def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> list[Screening]:
         """`raw[i]` is the source and the candidates of `batch.rows[i]`, as they were given."""
-        sound = Screening(((),) * batch.engines, (True,) * batch.engines, None)
-        return [
-            _screen(row) if self._find_faults(row) or _has_twins(row) else sound
-            for row in cases(batch, raw, self._setting)
-        ]
-
-    def _find_faults(self, row: list[Case]) -> bool:
-        """Fill in each case's faults, and say if there are any. A grave one ends its search."""
-        found, open_cases = False, row
+        rows = cases(batch, raw, self._setting)
+        open_cases = [case for row in rows for case in row.cases]
         for check, fails in self._checks:
             if failed := [*filter(fails, open_cases)]:
-                found = True
                 for case in failed:
                     case.faults += (check,)
                     case.is_yardstick &= check not in _NO_YARDSTICK
-                if check in GRAVE:
-                    open_cases = [case for case in open_cases if case not in failed]
-        return found
+                if check in GRAVE:  # Further faults of a worthless text would be noise.
+                    open_cases = [case for case in open_cases if check not in case.faults]
 
-
-def _has_twins(row: list[Case]) -> bool:
-    return len({case.text for case in row}) < len(row)
+        sound = Screening(((),) * batch.engines, (True,) * batch.engines, None)
+        screenings = []
+        for row in rows:
+            distinct = {case.text for case in row.cases if not case.faults}
+            screenings.append(sound if len(distinct) == batch.engines else _screen(row.cases))
+            row.cases.clear()  # Breaks a cycle, so that the batch is freed at once.
+        return screenings
 
 
 def _screen(row: list[Case]) -> Screening:

@@ -10,11 +10,14 @@ _DEBRIS = lazy(
     r"""<\ ?unk\ ?> | </?s> | <(?:pad|eos|bos|mask|sep|UNK|EOS|(?:end|start)_of_\w{1,10})>
     | <extra_id_\d+> | <0x[0-9A-F]{2}> | <[|｜][^<>\s]{1,40}[|｜]> | </w> | <2[a-z]{2}>
     | \[(?:UNK|PAD|CLS|SEP|MASK|/?INST|EOS)\] | \b[a-z]{3}_[A-Z][a-z]{3}\b | __[a-z]{2,3}__
-    | @@(?=\ |$) | (?<=\ )\#\#(?=\w) | [⁇▁\ufffd\x00-\x08\x1b]
+    | @@ | >>[a-z]{2,3}<< | \bUNK\b | (?<=\ )Ġ(?=\w+\ ?Ġ)
+    | (?<=\ )\#\#(?=\w) | [⁇▁\ufffd\x00-\x08\x1b]
     | \\u(?=[0-9a-fA-F]{4}) | \\x(?=[0-9a-f]{2}) | \\(?=")""",
     re.VERBOSE,
 )
 _LOST_LETTER = lazy(r"([A-Za-z])\?{1,2}([a-z])")
+_SHORT = 8  # Tokens.
+_ALIKE = 0.97
 _ENTITY = lazy(r"&(?:[A-Za-z][A-Za-z0-9]{1,8}|#\d{1,6}|#[xX][0-9A-Fa-f]{1,5});")
 _MOSES = frozenset(("&amp;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&#124;"))
 _GLUED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
@@ -27,7 +30,7 @@ def fails(case: Case) -> bool:
     text, source = case.raw, case.source.raw
     if "?" in text and _has_lost_letter(case):
         return True
-    if case.has_signs:
+    if case.has_signs or "UNK" in text or "Ġ" in text:
         if set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source)):
             return True
         if "&" in text and _has_stray_entities(case):
@@ -53,7 +56,9 @@ def _has_stray_entities(case: Case) -> bool:
         return "&amp;amp;" in text and "&amp;amp;" not in source
     if prose.is_tokenised(unescape(text).strip(), case.source.setting.target_lang):
         return not found <= _MOSES | {"&#39;"}
-    if found <= {"&quot;", "&#39;"} and not case.is_like_rivals:  # Readers mind wording more.
+    # Readers mind wording more than an escaped quote, which decides only between like texts.
+    is_slight = found == {"&quot;"} or (found <= {"&quot;", "&#39;"} and case.tokens > _SHORT)
+    if is_slight and case.agreement < _ALIKE:
         return False
     return not found <= _MOSES or bool(_GLUED().search(text.rstrip()))
 

@@ -59,7 +59,7 @@ class Health:
         name, first = self._engines[engine], recent[0][0]
         is_failing = len(recent) == _FAILING and engine not in self._failing
         # Once an engine is known to fail, looking at every fourth row would be too slow.
-        pause = 10 * _WINDOW if engine in self._failing else _SUSPECT
+        pause = 2 * _WINDOW if engine in self._failing else _SUSPECT
         if is_failing or self._rows >= self._looked[engine] + pause:
             self._looked[engine] = self._rows
             if shift := _slip(list(self._recent)[first - self._rows - 1 :], engine):

@@ -2,6 +2,7 @@
 
 from selector.checks import prose, tongues
 from selector.checks.case import Case
+from selector.checks.untranslated import needs_translating
 
 _SURE_SIZE = 40  # In Latin letters. Below this, CLD2 alone is not believed.
 _LEAST_SIZE = 3
@@ -10,11 +11,13 @@ _LEAST_SIZE = 3
 def fails(case: Case) -> bool:
     source = case.source
     target = source.setting.target_lang
+    if target and not case.text.isascii() and _has_foreign_letters(case):
+        return True
     if case.agreement > 0.4 and (not target or case.common > 0.2 * case.tokens):
         return False
     if not target:
         return _stays_in_source_language(case)
-    if tongues.same(tongues.detect(case.text, guess=True), target):
+    if tongues.same(whole := tongues.detect(case.text, guess=True), target):
         return False
 
     # Copied words are names or unknown words, and tell nothing of the engine's language.
@@ -24,9 +27,14 @@ def fails(case: Case) -> bool:
     own = [word for word in words if word.lower() not in copied and not word.isdigit()]
     gap = " " if 3 * text.count(" ") >= len(words) - 1 else ""
     text = gap.join(own)
-    if len(own) < len(words) / 2 or prose.size(text) < _LEAST_SIZE:
+    if prose.size(text) < _LEAST_SIZE:
         return False
-    if tongues.is_in_other_script(own, target):
+    if len(own) < len(words) * 0.7 and whole == source.setting.source_lang:  # Only reworded?
+        is_foreign = (tongues.lead(own, whole, target) or 0) > 0.8
+        return is_foreign and needs_translating(case.text, source.setting, contested=False)
+    if len(own) < len(words) / 2:
+        return False
+    if text.isascii() and sum(map(str.islower, own)) > 2 and tongues.shuns_latin(target):
         return True
     found = tongues.detect(text, guess=True)
     if not found or tongues.same(found, target):
@@ -46,6 +54,14 @@ def fails(case: Case) -> bool:
     if all(word[0].isupper() for word in own) and len(own) < 4 and text.isascii():
         return False  # Perhaps a name, in its international spelling.
     return lead > (0.4 if is_sure else 0.8 if len(own) > 2 else 1.8)
+
+
+def _has_foreign_letters(case: Case) -> bool:
+    pattern = tongues.foreign_letters(case.source.setting.target_lang)
+    if not pattern or not pattern.search(case.text):
+        return False
+    # Words that the source has in such a script may stay.
+    return not pattern.search(case.source.text)
 
 
 def _stays_in_source_language(case: Case) -> bool:

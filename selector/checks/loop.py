@@ -12,6 +12,8 @@ def fails(case: Case) -> bool:
     source = case.source
     is_long = case.size > 1.5 * source.size
     is_repetitive = case.echoes > 1 or case.repeats > 0.3 * case.tokens + 1.5 * source.repeats
+    if case.long and not is_repetitive:
+        is_repetitive = any(len(w) > 2.2 * len(set(w)) for w in case.text.split() if len(w) > 14)
     if not (is_repetitive or (is_long and case.tokens < 8)):
         return False
     own, theirs = prose.words(case.text.lower()), prose.words(source.text.lower())
@@ -40,7 +42,8 @@ def _longest_run(text: str, words: list[str], syllable: float) -> float:
     for match in _RUN().finditer(" ".join(words) + " "):
         unit, times = match[1], len(match[0]) / len(match[1])
         if any(map(str.isalpha, unit)):
-            runs.append(times if prose.size(unit) > 3 or times > 7 else times * syllable)
+            times += len(unit) > 10  # A phrase is seldom said three times on purpose.
+            runs.append(times if prose.size(unit) > 3 or times > 9 else times * syllable)
     runs += [len(m[0]) / 4 for m in _SIGNS().finditer(text)]
     return max(runs) if max(runs) >= 3 else 0
 

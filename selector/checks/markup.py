@@ -7,19 +7,20 @@ from selector.checks import prose
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 
-_ANY = lazy(r"[<{}`\\]|%(?<!\d%)(?<!\d %)|\$[A-Za-z]|\] ?\(|\[\[|\*\*|__|:[a-z]")
+_ANY = lazy(r"[<{}`\\]|%(?<!\d%)(?! |$)|\$[A-Za-z]|\[|\*\*|__|:[a-z]")
 _PLACEHOLDER = lazy(
-    r"""\{\{[^{}]{1,80}\}\} | \{%[^{}]{1,80}%\}
+    r"""\{\{[^{}]{1,80}\}\} | \{%[^{}]{1,80}%\} | <%[^<>]{1,80}%>
     | [$%\#]?\{(?u:[\w.$\[\]-]){0,60}(?:[:!,][^{}]{1,30})?\}
     | %[A-Z_]{2,40}% | \$[A-Z_]{2,40}\$ | \$[A-Z]+_\w+
-    | __\w{1,40}?__ | \[\[\w{1,40}\]\]
+    | __[^\W_]\w{0,40}?__ | \[\[\w{1,40}\]\]
     | (?<![\d%])%(?:\((?u:\w){1,40}\))?[-+\#0]?\d{0,3}(?:\.\d{1,2})?
       (?:ll?|z)?[sdifuxXcg@](?![a-z]{2})
     | %\d{1,2}\$[\d.]{0,5}l{0,2}[a-z@] | (?<![\w%])%[1-9](?![\d.,]\d|\w)
     | \]\([^()\s]{1,300}(?=[)\s]) | (?<!`)`[^`]{1,200}`(?!`) | ``` | \\[nt]""",
     re.VERBOSE | re.ASCII,
 )
-_VARIABLE = lazy(r"(?<![\w$])\$[a-z]\w+|(?<= ):[a-z_]{3,}")  # Only their loss counts.
+# Prose has such things too, so only their loss counts.
+_VARIABLE = lazy(r"(?<![\w$])\$[a-z]\w+|(?<= ):[a-z_]{3,}|\[(?:/?(?:[biu]|url)|[A-Z]+_\w{1,30})\]")
 _PERCENTAGE = lazy(r"%\d+(?![\d$])")  # As Turkish writes it.
 _NAMED = lazy(r"%(?:\d+\$|\d$|[({]|\w+%)")
 _TAG = lazy(r"<(/?)([A-Za-z0-9][\w:.-]{0,40})((?:\s[^<>]{0,500}?)?)(/?)>")
@@ -83,7 +84,11 @@ def _tags(text: str) -> list[re.Match[str]]:
     """Real tags. A word in angle brackets, such as <file name>, is text to translate."""
     found = list(_TAG().finditer(text))
     closed = {tag[2] for tag in found if tag[1]}
-    return [t for t in found if t[2] in closed or t[2].lower() in _HTML or t[4] or "=" in t[3]]
+    return [
+        t
+        for t in found
+        if t[2] in closed or (t[2].lower() in _HTML and not t[3].strip()) or t[4] or "=" in t[3]
+    ]
 
 
 def _tag_names(text: str) -> set[str]:

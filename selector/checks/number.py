@@ -29,12 +29,20 @@ _THOUSANDS = lazy(
     re.IGNORECASE,
 )
 _OTHER_SCALE = lazy(r"[ -]?(?:[十百千万萬億亿兆백천만억조]|hundr|lakh|crore|लाख|करोड)")
-# Measures and calendars that a translator may convert, and months, which others write as words.
-_CONVERTED = lazy(
+# Units that a translator may convert into each other.
+_IMPERIAL = lazy(
     r"[ -]?(?:(?:miles?|mph|mi|f[eo]{2}t|ft|inch(?:es)?|pounds?|lbs?|ounces?|oz|yards?|gallons?"
-    r"|acres?|square|mil|degrees)\b|[°º] ?f|[月월折割成斤亩里])",
+    r"|acres?|square|mil|hours?|h|stunden?|timmar)\b|(?:[°º]|degrees) ?f|[斤亩里])",
     re.IGNORECASE,
 )
+_METRIC = lazy(
+    r"[ -]?(?:[kcm]?[mgl]\b|[кс]?[мгл]\b|(?:k[iy]lo|[cz]enti)?(?:m[eè]t|gr|lit)|kilo|hec?k?ta|min"
+    r"|кило|метр|[°º] ?c|[公厘千]|米|キロ|メートル)",
+    re.IGNORECASE,
+)
+# Months, discounts and storeys, which languages count in different ways.
+_RECKONED = lazy(r"[月월折割成]|(?:st|nd|rd|th) floor")
+_DATE = lazy(r"(?<![\d.])(\d{1,4})\.(\d\d?)\.(?=\d)")
 _LONGEST = 40  # Digits. A longer run is compared as it stands.
 _MOST_COMPARED = 50
 
@@ -46,7 +54,7 @@ class _Number(NamedTuple):
     mantissas: frozenset[tuple[str, int]]  # Its values, but for powers of a thousand.
     scale: str  # "thousands" before a word such as "million", "other" before 万 or "lakh", or "".
     is_decimal: bool
-    is_converted: bool
+    after: str  # What follows it, such as a unit.
 
 
 def fails(case: Case) -> bool:
@@ -54,14 +62,30 @@ def fails(case: Case) -> bool:
     if not source.numbers or _plain(source.text) <= _plain(case.text):
         return False
     lost, added = _differences(source.text, case.text)
-    if any(number.is_converted for number in lost + added):
+    if _are_converted(lost, added) or _are_converted(added, lost):
         return False
     if any(_is_changed(old, new, len(lost) == len(added)) for old in lost for new in added):
         return True
+    if not lost:
+        return False
+    if not added and len(lost[0].parts[0]) > 1 and _count(case.text) == _count(source.text):
+        return _plain(case.text) < _plain(source.text)  # One number stands in for another.
     # Small and round numbers may be spelled out. Others are lost only if a rival shows them.
     return any(len(old.digits) > 2 for old in lost) and any(
-        not _differences(source.text, rival.text)[0] for rival in case.rivals
+        case.size < rival.size + 3 and not _differences(source.text, rival.text)[0]
+        for rival in case.rivals
     )
+
+
+def _are_converted(first: list[_Number], second: list[_Number]) -> bool:
+    if any(_RECKONED().match(number.after) for number in first):
+        return True
+    is_imperial = any(_IMPERIAL().match(number.after) for number in first)
+    return is_imperial and any(_METRIC().match(number.after) for number in second)
+
+
+def _count(text: str) -> int:
+    return len(_DIGITS.findall(text))
 
 
 def _plain(text: str) -> set[str]:
@@ -100,7 +124,8 @@ def _unmatched(numbers: list[_Number], others: list[_Number], hours: set[str]) -
             return True
         if number.digits in (digits if number.scale == "other" else rescaled):
             return True
-        if number.parts[0] in hours and every_part & hours:
+        hour = number.parts[0]
+        if hour in hours and every_part & {str(int(hour) % 12 + half) for half in (0, 12, 24)}:
             return all(part in every_part or part == "0" for part in number.parts[1:])
         return all(part in parts or _short_forms(part) & parts for part in number.parts)
 
@@ -120,7 +145,8 @@ def _short_forms(part: str) -> set[str]:
 def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
     # One text may have spelled out a small number, and the other a different one.
     lengths = sorted(len("".join(number.parts)) for number in (old, new))
-    if lengths[0] <= 2 and not (one_for_one and (lengths[1] <= 3 or old.digits == new.digits)):
+    is_alike = lengths[1] <= 3 or old.digits == new.digits or old.scale or new.scale
+    if lengths[0] <= 2 and not (one_for_one and is_alike):
         return False
     if "other" in (old.scale, new.scale):  # Chinese and Japanese write 1億2000万 for 120 million.
         return old.digits not in new.digits and new.digits not in old.digits
@@ -128,7 +154,7 @@ def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
 
 
 def _numbers(text: str) -> list[_Number]:
-    text = _SPACED_DECIMAL().sub(r"\1", prose.without_code(text))
+    text = _DATE().sub(r"\1/\2/", _SPACED_DECIMAL().sub(r"\1", prose.without_code(text)))
     return [
         _read(match[0], text[match.end() : match.end() + 12]) for match in _NUMBER().finditer(text)
     ]
@@ -147,6 +173,8 @@ def _read(written: str, after: str) -> _Number:
     parts = tuple(piece.lstrip("0") or "0" for piece in pieces)
     if len(pieces) > 1 and pieces[-1] == "000":  # Thousands, and no list.
         parts = ("".join(pieces),)
+    elif len(pieces) == 2 and len(pieces[1]) > 2:  # No minutes and no month, so its zeros count.
+        parts = parts[0], pieces[1]
     return _Number(
         values=frozenset(values),
         parts=parts,
@@ -156,7 +184,7 @@ def _read(written: str, after: str) -> _Number:
         if _OTHER_SCALE().match(after)
         else "thousands" * bool(_THOUSANDS().match(after)),
         is_decimal=len(parts) == 2 and written[len(pieces[0])] in ".,٫",
-        is_converted=bool(_CONVERTED().match(after)),
+        after=after,
     )
 
 

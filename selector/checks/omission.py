@@ -32,6 +32,9 @@ def _falls_short(case: Case, rival: Case) -> bool:
         )
         if breaks_off and rival.size - case.size > 10 and (kept < 0.6 or _lacks_end(case, rival)):
             return True
+        is_cut = case.agreement > 0.85 and kept < 0.65 and case.size < 0.65 * source.size
+        if is_cut and rival.size - case.size > 20 and source.size == len(source.text):
+            return True
         # Terse translations of Chinese are often liked, so there the bar is lower.
         least = 0.6 if source.size == len(source.text) else 0.42
         if kept < 0.55 and case.size < least * source.size and rival.size - case.size > 25:

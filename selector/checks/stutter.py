@@ -13,7 +13,8 @@ _NEAR = 6  # Words.
 
 
 def fails(case: Case) -> bool:
-    if not case.echoes or case.tokens > _MOST_TOKENS:
+    # Without spaces, there is no telling whether the source repeats a word.
+    if not case.echoes or case.tokens > _MOST_TOKENS or case.source.size > len(case.source.text):
         return False
     if not (match := _TWICE().search(case.text.lower())):
         return False

@@ -6,6 +6,8 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import dropwhile
 from pathlib import Path
 
 from selector.checks import prose
@@ -15,12 +17,14 @@ from selector.text.clean import clean
 
 _VOWELS = "aeiouyаеиоуыэюяьіαεηοςةाीे"
 _ENGLISH_ENDINGS = frozenset(("s", "es", "e", "y", "ies", "ed", "ied", "ing"))
-_LONGEST_ENDING = 4
+_LONGEST_ENDING, _LONGEST_WORD = 4, 60
 _ARTICLE = lazy("^[وبفك]?ال(?=...)|^لل(?=...)")
 _HEADING = lazy(
     r"(?:source|target|src|tgt|trg|term|translation)s?(?:[ _-]\w+)?|[a-z]{2}(?:[_-][a-z]{2,4})?"
     r"|english|german|french|spanish|swedish|deutsch|englisch|svenska|engelska|begriff|ubersetzung"
 )
+# Delimiters and quotes. In TSV a quote may be text.
+_FORMS = (("\t", '"'), ("\t", None), (";", '"'), (",", '"'))
 _FORM = "a source term and its translation, separated by a tab, a comma or a semicolon"
 
 
@@ -63,6 +67,9 @@ class Glossary:
         words, at = _words(source), 0
         found: dict[str, Term] = {}
         while at < len(words):
+            if self._root.children.keys().isdisjoint(_stems(words[at], lang)):
+                at += 1
+                continue
             end, node = max(
                 _walk(self._root, words, at, lang), key=lambda end: end[0], default=(at + 1, None)
             )
@@ -93,6 +100,7 @@ def _walk(node: _Node, words: list[str], at: int, lang: str) -> Iterator[tuple[i
         yield from ((at, each) for each in reached if each.terms)
 
 
+@lru_cache(maxsize=20_000)
 def _stems(word: str, lang: str) -> list[str]:
     """What the word may be a form of. The shorter the stem, the shorter its ending may be."""
     forms = [(word[:-cut], word[-cut:]) for cut in range(1, min(_LONGEST_ENDING + 1, len(word)))]
@@ -128,8 +136,8 @@ def _is_inflected_in(translation: str, folded: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    words = prose.words(prose.fold(text))
-    return words if text.isascii() else [_ARTICLE().sub("", word) for word in words]
+    words = [word[:_LONGEST_WORD] for word in prose.words(prose.fold(text))]
+    return [word if word < "\u0600" else _ARTICLE().sub("", word) for word in words]
 
 
 def _stem(word: str) -> str:
@@ -141,40 +149,42 @@ def read_glossary(path: str | os.PathLike[str]) -> Glossary:
     try:
         data = Path(path).read_bytes()
         text = data.decode(json.detect_encoding(data))
-        rows = max((_rows(text, delimiter) for delimiter in "\t;,|"), key=_complete)
+        readings = [(form, _rows(text, *form)) for form in _FORMS]
     except OSError as error:
         raise DataError(f"cannot read the glossary {path}: {error.strerror}") from None
     except (UnicodeError, csv.Error):
         raise DataError(f"{path} is not Unicode text: save the glossary as CSV UTF-8") from None
+    (delimiter, _), rows = max(readings, key=lambda each: sum(_is_pair(c) for _, c in each[1]))
 
-    start = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
-    rows = rows[start:]
-    header = [prose.fold(cell) for cell in rows[0][1][:2]] if rows else []
-    if header and all(map(_HEADING().fullmatch, header)):
-        rows = [row for row in rows if row[1] != rows[0][1]]
-    else:
-        header = []
+    rows = list(dropwhile(lambda row: not _is_pair(row[1]), rows))
+    header = next((row for row in rows[:2] if _is_header(row[1])), None)
+    if header:
+        rows = [row for row in rows[rows.index(header) :] if row[1] != header[1]]
     for line, cells in rows:
-        if not _is_pair(cells) or (len(cells) > 2 and not header):
+        # A third column may hold notes, but a third comma may be part of a term.
+        if not _is_pair(cells) or (delimiter == "," and not header and any(cells[2:])):
             raise DataError(f"{path}, line {line}: expected {_FORM}; got {cells}")
     if not rows:
         raise DataError(f"{path} has no terms: each line needs {_FORM}")
-    order = -1 if header and header[0].startswith(("target", "tgt", "trg", "translation")) else 1
-    return Glossary((cells[:2][::order][0], cells[:2][::order][1]) for _, cells in rows)
+    if header and header[1][0].lower().startswith(("target", "tgt", "trg", "translation")):
+        return Glossary((cells[1], cells[0]) for _, cells in rows)
+    return Glossary((cells[0], cells[1]) for _, cells in rows)
 
 
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    """Each row that has text, with its line, and without empty columns at either side."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, quote: str | None) -> list[tuple[int, list[str]]]:
+    """Each row that has text, with its line, and without the columns that are all empty."""
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     rows = [(line, [cells[at] for at in used if at < len(cells)]) for line, cells in rows]
     return [row for row in rows if any(row[1]) and not row[1][0].startswith(("# ", "sep="))]
 
 
+def _is_header(cells: list[str]) -> bool:
+    names = {prose.fold(cell) for cell in cells[:2]}
+    return len(names) == 2 and all(map(_HEADING().fullmatch, names))
+
+
 def _is_pair(cells: list[str]) -> bool:
     return len(cells) > 1 and all(cells[:2])
-
-
-def _complete(rows: list[tuple[int, list[str]]]) -> int:
-    return sum(_is_pair(cells) for _, cells in rows)

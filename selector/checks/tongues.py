@@ -1,8 +1,9 @@
 """Which language a text is in, by CLD2 and by the bundled word frequencies."""
 
-import unicodedata
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
 import numpy as np
 
@@ -18,26 +19,35 @@ _SAME = {
     "iw": "he", "jw": "jv", "nb": "no", "nn": "no", "fil": "tl", "ms": "id", "bs": "hr",
     "sr": "hr", "cnr": "hr", "sh": "hr", "yue": "zh", "cmn": "zh", "prs": "fa", "ckb": "ku",
 }  # fmt: skip
-# The first word of the Unicode names of a language's letters, where that is not only LATIN.
+# Scripts other than Latin, and the languages that use them.
 _SCRIPTS = {
-    "CYRILLIC": "be bg kk ky mk mn ru sr tg uk", "ARABIC": "ar fa ps ur", "HEBREW": "he yi",
-    "GREEK": "el", "DEVANAGARI": "hi mr ne", "BENGALI": "bn", "TAMIL": "ta", "THAI": "th",
-    "CJK": "ja ko zh", "HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "LATIN": "kk sr",
-}  # fmt: skip
+    "\u0370-\u03ff": "el",
+    "\u0400-\u052f": "be bg kk ky mk mn ru sr tg uk bs",
+    "\u05d0-\u05ff": "he yi",
+    "\u0620-\u065f\u066e-\u06d3": "ar fa ps ur",
+    "\u0900-\u0963": "hi mr ne",
+    "\u0980-\u09e3": "bn",
+    "\u0b80-\u0be3": "ta",
+    "\u0e00-\u0e4f": "th",
+    "\u3041-\u30fa": "ja",
+    "\u3400-\u9fff": "ja ko zh",
+    "\uac00-\ud7af": "ko",
+}
+_ALSO_LATIN = ("bs", "kk", "sr")
 
 
-def is_in_other_script(tokens: Sequence[str], lang: str) -> bool:
-    """Whether hardly any of the words are in the language's script, where that is known."""
-    scripts = {script for script, langs in _SCRIPTS.items() if lang in langs.split()}
-    if not scripts and frequencies(lang) is None:
-        return False
-    found = [unicodedata.name(token[0], "").partition(" ")[0] for token in tokens]
-    foreign = [
-        t for t, script in zip(tokens, found, strict=True) if script not in (scripts or {"LATIN"})
-    ]
-    if "LATIN" in found and sum(token.islower() for token in foreign) < 3:
-        return False  # Names and codes are written in Latin letters everywhere.
-    return len(foreign) > 0.8 * len(tokens)
+@cache
+def foreign_letters(lang: str) -> re.Pattern[str] | None:
+    """Finds two letters of a script that the language does not use, Latin apart."""
+    foreign = [script for script, langs in _SCRIPTS.items() if lang not in langs.split()]
+    if len(foreign) == len(_SCRIPTS) and not _path(lang).is_file():
+        return None
+    letter = f"[{''.join(foreign)}]"
+    return re.compile(f"{letter}{letter}")
+
+
+def shuns_latin(lang: str) -> bool:
+    return lang not in _ALSO_LATIN and any(lang in langs.split() for langs in _SCRIPTS.values())
 
 
 def same(first: str, second: str) -> bool:
@@ -84,9 +94,12 @@ def commonest(lang: str) -> Hashes:
     return np.zeros(0, np.uint32)
 
 
+def _path(lang: str) -> Path:
+    return BUNDLED / "frequency" / f"{'no' if lang in ('nb', 'nn') else lang}.npz"
+
+
 def _arrays(lang: str) -> tuple[Hashes, Floats] | None:
-    path = BUNDLED / "frequency" / f"{'no' if lang in ('nb', 'nn') else lang}.npz"
-    if not path.is_file():
+    if not (path := _path(lang)).is_file():
         return None
     with np.load(path) as arrays:
         return arrays["keys"], arrays["values"]

@@ -64,17 +64,25 @@ def _is_blatant(case: Case) -> bool:
         # "None" and "null" are words too.
         says_none = vocabulary.has("negation", source.text, vocabulary.source_lang(source))
         return vocabulary.covers(source) and not says_none and not _ZERO().search(source.text)
-    talk = len(_talk(case))
-    return talk > 1 and vocabulary.covers(source) and _misfit(case) + _TALK * talk > 4.5
+    if case.kept > 0.2 or case.tokens > 60 or (talk := len(_talk(case))) < 2:
+        return False
+    # A source that itself apologises or reports an error may be rendered freely.
+    lang = vocabulary.source_lang(source)
+    if any(vocabulary.has(kind, source.text, lang) for kind in vocabulary.TALK):
+        return False
+    return vocabulary.covers(source) and _misfit(case) + _TALK * talk > 4.5
 
 
 def _loses_to(case: Case, rival: Case) -> bool:
+    if min(case.kept, rival.kept) > 0.15 and case.tokens > 8:  # Both have the source's names.
+        return False
     overlap = _overlap(case, rival)
     if overlap > _APART + 0.1 or is_copy(rival) or is_copy(case):
         return False
     source = case.source
+    is_abbreviation = source.text.isupper() or (len(source.text) < 5 and source.text.islower())
     if case.size > 2.2 * max(source.size, rival.size) + 8 and source.size == len(source.text):
-        return overlap < _APART and not source.text.isupper()
+        return overlap < _APART and not is_abbreviation
     own, theirs = _doubt(case, rival), _doubt(rival, case)
     lead = own - theirs + learned_support(rival) - learned_support(case)
     # The longer two texts are, the less it can be chance that they share so little.

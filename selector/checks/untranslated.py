@@ -6,10 +6,13 @@ from selector.checks import prose, tongues
 from selector.checks.case import Case, Setting
 from selector.checks.patterns import lazy
 
+_TOOLS = (
+    "sudo|git|npm|npx|yarn|pip3?|apt|apt-get|brew|docker|kubectl|curl|wget|ssh|cd|ls|rm|mv|cp"
+    "|mkdir|chmod|chown|grep|python3?|cargo|systemctl|conda|echo"
+)
 _COMMAND = lazy(
-    r"""^(?:[$>#]\ )?(?:sudo|git|npm|npx|yarn|pip3?|apt|apt-get|brew|docker|kubectl|curl|wget|ssh
-        |cd|ls|rm|mv|cp|mkdir|chmod|chown|grep|python3?|cargo|systemctl|conda|echo)
-      \ [^,]*[^.!?]$
+    rf"^(?:[$>\#]\ )?(?:{_TOOLS})\ [^,]*[^.!?]$"
+    r"""
     |^[a-z$./~]\S*+(?:\ \S++){0,3}?\ (?:--?[a-z]|[~.]{0,2}/\w|\|\ |&&)  # Options, paths and pipes
     |^(?:SELECT|INSERT|UPDATE|DELETE|CREATE)\ .{0,200}\b(?:FROM|INTO|SET|TABLE)\ \S*[a-z]
     |\w\(\)|\w\(\w{3,}\)$|\);$|\ [=!+:]?=\ |^import\ [a-z_.]+(?:\ as\ \w+)?$|^from\ \S+\ import\ """,
@@ -40,6 +43,8 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
     plain = " ".join(
         w for w in prose.without_code(text[:2000]).split() if not _IDENTIFIER().search(w)
     )
+    if plain.isupper() and plain.count(" ") > 2:
+        plain = plain.lower()
     words = [word for word in prose.words(plain) if not word.isdigit()]
     lower = [word for word in words if not word[0].isupper()]
     if not words:
@@ -50,7 +55,7 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
         is_sentence = len(lower) >= max(4, len(words) / 2)
 
     lead = tongues.lead(lower or words, source_lang, target_lang)
-    if lead is None or source_lang in ("zh", "ja"):  # These share characters, so tables mislead.
+    if lead is None or source_lang in ("zh", "ja", "ko"):  # Their tables do not hold words.
         found = tongues.detect(plain, source_lang)
         if found and not tongues.same(found, source_lang):  # CLD2 takes filler text for Latin.
             is_sentence &= not (source_lang or tongues.same(found, target_lang) or found == "la")
@@ -63,5 +68,5 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
         return False
     if len(words) > 1 and not lower:  # Perhaps a name, unless each word is foreign to the target.
         leads = [tongues.lead([word], source_lang, target_lang) or 0 for word in words]
-        return contested and min(leads) > 1
+        return contested and (min(leads) > 1 or (len(words) > 5 and lead > 0.9))
     return (contested or len(lower) > 2) and lead > (1.2 if len(words) == 1 else 0.6)

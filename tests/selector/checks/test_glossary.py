@@ -105,6 +105,7 @@ def test_alternatives_longer_terms_and_other_words_raise_no_alarm(screen):
         'source,target\r\nkurs,course\r\n"prov, muntligt",oral exam'.encode("utf-8-sig"),
         "Ordlista;\n;\nsv;en\nkurs;course\n\nprov, muntligt;oral exam\n".encode("utf-16"),
         b"Term\tTranslation\tNote\nkurs\tcourse\tnot class\nprov, muntligt\toral exam\n",
+        b'x\t"y\nkurs\tcourse\tnote\nprov, muntligt\toral exam\n',
         b"target\tsource\ncourse\tkurs\noral exam\tprov, muntligt\n",
     ],
 )
