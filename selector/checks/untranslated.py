@@ -1,4 +1,4 @@
-"""The source handed back. Names, commands and text in another language are rightly copied."""
+"""The source handed back. Names, commands and text in the target language are rightly copied."""
 
 import re
 
@@ -15,7 +15,8 @@ _COMMAND = lazy(
     r"""
     |^[a-z$./~]\S*+(?:\ \S++){0,3}?\ (?:--?[a-z]|[~.]{0,2}/\w|\|\ |&&)  # Options, paths and pipes
     |^(?:SELECT|INSERT|UPDATE|DELETE|CREATE)\ .{0,200}\b(?:FROM|INTO|SET|TABLE)\ \S*[a-z]
-    |\w\(\)|\w\(\w{3,}\)$|\);$|\ [=!+:]?=\ |^import\ [a-z_.]+(?:\ as\ \w+)?$|^from\ \S+\ import\ """,
+    |\w\(\)|\w\(\w{3,}\)$|\);$|\ [=!+:]?=\   # Code
+    |^import\ [a-z_.]+(?:\ as\ \w+)?$|^from\ \S+\ import\ """,
     re.VERBOSE,
 )
 _IDENTIFIER = lazy(r"\w[_./\\]\w|[a-z][A-Z]|[#$]\w", re.ASCII)
@@ -36,7 +37,7 @@ def is_copy(case: Case) -> bool:
 
 
 def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
-    """Whether this is prose in the source language. `contested`: some engine did translate it."""
+    """Whether this is prose that the target lacks. `contested`: some engine did translate it."""
     source_lang, target_lang = setting.source_lang, setting.target_lang
     if (source_lang and source_lang == target_lang) or _COMMAND().search(text[:2000]):
         return False
@@ -54,15 +55,21 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
     else:
         is_sentence = len(lower) >= max(4, len(words) / 2)
 
-    lead = tongues.lead(lower or words, source_lang, target_lang)
-    if lead is None or source_lang in ("zh", "ja", "ko"):  # Their tables do not hold words.
-        found = tongues.detect(plain, source_lang)
-        if found and not tongues.same(found, source_lang):  # CLD2 takes filler text for Latin.
-            is_sentence &= not (source_lang or tongues.same(found, target_lang) or found == "la")
-        return is_sentence
+    # The tables of these three languages do not hold words as they are written.
+    has_words = source_lang not in ("zh", "ja", "ko")
+    lead = tongues.lead(lower or words, source_lang, target_lang) if has_words else None
     common = tongues.commonness(words, source_lang) or []
     if is_sentence:
-        return lead > 0.3 and max(common) > _ORDINARY + 0.5 and tongues.detect(plain) != "la"
+        if (found := tongues.detect(plain)) == "la":  # As CLD2 calls filler text.
+            return source_lang == "la"
+        if lead is not None and lead > 0.3 and max(common) > _ORDINARY + 0.5:
+            return True
+        if not found:
+            return lead is None
+        is_expected = not source_lang or tongues.same(found, source_lang)
+        return not tongues.same(found, target_lang) and (is_expected or contested)
+    if lead is None:
+        return False
     # A label or a heading counts if all its words are ordinary ones that the target lacks.
     if min(common) <= _ORDINARY or (plain.isupper() and len(plain) < 6):
         return False
