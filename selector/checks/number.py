@@ -23,7 +23,7 @@ _CLOCK = lazy(
     r"(?<!\d)([012]?\d)(?: ?[:.h] ?[0-5]\d(?!\d)| ?(?:[ap]\.? ?m\b|h\b|[時时点點시]|uhr|heure))"
 )
 _THOUSANDS = lazy(
-    r"[ -]?(?:(?:k|m|b|bn|mn|md|mdr?|mkr|mio|mrd|mld|mln|mil|tkr|tys|tis)\b|m[ií]l[ljihy]"
+    r"[ $€£-]{0,3}(?:(?:k|m|b|bn|mn|md|mdr?|mkr|mio|mrd|mld|mln|mil|tkr|tys|tis)\b|m[ií]l[ljihy]"
     r"|bil[ljihy]|tril|thous|tausend|tusen|þús|tis[ií]|tysi|duizend|млн|млрд|трлн|мил|міль"
     r"|тыс|тис|अरब|हज|मिलि|बिलि|[أآ]ل|مل[يا])",
     re.IGNORECASE,
@@ -32,7 +32,7 @@ _OTHER_SCALE = lazy(r"[ -]?(?:[十百千万萬億亿兆백천만억조]|hundr|la
 # Units that a translator may convert into each other.
 _IMPERIAL = lazy(
     r"[ -]?(?:(?:miles?|mph|mi|f[eo]{2}t|ft|inch(?:es)?|pounds?|lbs?|ounces?|oz|yards?|gallons?"
-    r"|acres?|square|mil|hours?|h|stunden?|timmar)\b|(?:[°º]|degrees) ?f|[斤亩里])",
+    r"|acres?|square|mil|hours?|h|stunden?|timmar)\b|(?:[°º(]|degrees) ?f(?:ahr|\b)|[斤亩里])",
     re.IGNORECASE,
 )
 _METRIC = lazy(
@@ -40,8 +40,8 @@ _METRIC = lazy(
     r"|кило|метр|[°º] ?c|[公厘千]|米|キロ|メートル)",
     re.IGNORECASE,
 )
-# Months, discounts and storeys, which languages count in different ways.
-_RECKONED = lazy(r"[月월折割成]|(?:st|nd|rd|th) floor")
+# Months, discounts, fractions, centuries and storeys, which languages count in different ways.
+_RECKONED = lazy(r"[月월折割成¼-¾]|-?hundratal|(?:st|nd|rd|th) floor")
 _DATE = lazy(r"(?<![\d.])(\d{1,4})\.(\d\d?)\.(?=\d)")
 _LONGEST = 40  # Digits. A longer run is compared as it stands.
 _MOST_COMPARED = 50
@@ -148,7 +148,8 @@ def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
     is_alike = lengths[1] <= 3 or old.digits == new.digits or old.scale or new.scale
     if lengths[0] <= 2 and not (one_for_one and is_alike):
         return False
-    if "other" in (old.scale, new.scale):  # Chinese and Japanese write 1億2000万 for 120 million.
+    # A number may be written in pieces: 1億2000万, or 1 million 200 thousand.
+    if "other" in (old.scale, new.scale) or (not one_for_one and (old.scale or new.scale)):
         return old.digits not in new.digits and new.digits not in old.digits
     return True
 
