@@ -41,10 +41,10 @@ from training.fit.svm import Pairs
 from training.settings import Settings
 from training.targets import Target
 
-UNITS = 32
+UNITS, STEPS = 32, 50_000
 DRAWS = (2, 2, 4)  # How many engines each draw from a set has.
 RUN = 100  # Rows that share a draw of engines.
-BREVITY = 0.6  # Between engines that are too wordy and too terse, since either may come.
+BREVITY = 0.7  # Between engines that are too wordy and too terse, since either may come.
 FAMILIES = ["surface", "unknowns", "consensus", "frequency"]
 SVM_FEATURES = [sentences.EXPECTED_UTILITY, "length", "word_agreement", *PENALTIES]
 NOTICE = (
@@ -57,7 +57,7 @@ NOTICE = (
 class Draw:
     data: TrainingSet
     features: Features
-    nuisance: Floats  # [n-grams, 4]
+    nuisance: Floats  # [n-grams, 3]
 
 
 def draw(task: BenchmarkSet, size: int, files: Artifacts, seed: int) -> Draw:
@@ -92,7 +92,7 @@ def fit_network(draws: Sequence[Draw]) -> Weights:
     inputs, nuisance, labels, weight = map(np.concatenate, zip(*parts, strict=True))
     count = inputs.shape[1]
     empty = Weights(np.zeros((count, 0)), np.zeros(0), np.zeros(0), np.zeros(1), np.zeros(count))
-    return Learner(inputs, nuisance, labels).fit(empty, weight, seed=0, spare_units=UNITS)
+    return Learner(inputs, nuisance, labels, STEPS).fit(empty, weight, seed=0, spare_units=UNITS)
 
 
 def fit(draws: Sequence[Draw]) -> Package:

@@ -14,10 +14,9 @@ from selector.arrays import Floats
 
 _BATCH = 512
 _PASSES = 3
-_FEWEST_STEPS, _MOST_STEPS = 300, 4000
-_RATE = 4e-3  # At the first step. It falls to 0, since noise in the last steps favours an engine.
-_PULL = 100.0  # In n-grams: what a squared change of 1 in a weight costs, so data can outweigh it.
-_LEAST_PULL = 3e-4  # Per n-gram, however many there are.
+_FEWEST_STEPS = 300
+_RATE = 2e-3  # At the first step. It falls to 0, since noise in the last steps favours an engine.
+_PULL = 60.0  # In n-grams: what a squared change of 1 in a weight costs, so data can outweigh it.
 _LEAST_DEVIATION = 0.05  # An input that barely varies here must not be blown up if it does in use.
 
 
@@ -54,7 +53,10 @@ class Learner:
     The networks that it returns predict as if the nuisance inputs were all 0.
     """
 
-    def __init__(self, inputs: Floats, nuisance: Floats, labels: Floats) -> None:
+    def __init__(
+        self, inputs: Floats, nuisance: Floats, labels: Floats, most_steps: int = 3000
+    ) -> None:
+        self._most_steps = most_steps
         sample = inputs[:: -(-len(inputs) // 50_000)]
         self._mean, deviation = sample.mean(axis=0), sample.std(axis=0)
         self._deviation = np.maximum(deviation, _LEAST_DEVIATION)
@@ -87,13 +89,13 @@ class Learner:
         """Change `parameters` in place."""
         (hidden, output), inputs = parameters, len(self._mean)
         total = np.count_nonzero(weight)
-        steps = int(np.clip(total * _PASSES // _BATCH, _FEWEST_STEPS, _MOST_STEPS))
+        steps = int(np.clip(total * _PASSES // _BATCH, _FEWEST_STEPS, self._most_steps))
         # N-grams are drawn by weight, so a heavy one is seen often instead of jolting one step.
         ladder = weight.cumsum(dtype=float) * (steps * _BATCH / weight.sum(dtype=float))
         drawn = ladder.searchsorted(np.arange(steps * _BATCH) + rng.random())
-        pull = np.float32(max(_PULL / total, _LEAST_PULL))
+        pull = np.float32(_PULL / total)
         pulls = np.full((len(hidden), 1), pull), pull
-        pulls[0][inputs:] = _LEAST_PULL  # The start knows nothing of this data's nuisance.
+        pulls[0][inputs:] = 0  # The start knows nothing of this data's nuisance.
         moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
         x, inverse = np.ones((_BATCH, len(hidden)), np.float32), 1 / self._deviation
 

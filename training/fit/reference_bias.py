@@ -22,21 +22,19 @@ _SUSPECT = 2.5  # Deviations of favour at which a row counts half.
 class ReferenceBias:
     """All are 0 for an ordinary row."""
 
-    literalness: Floats  # [rows]: how much of any candidate's own wording the reference has.
-    nearby_literalness: Floats  # [rows]: the same for its neighbours.
-    nearby_favour: Floats  # [rows, engines]: how far their references favour it, in deviations.
+    literalness: Floats  # [rows]: how much of the engines' wording its neighbours' references have.
+    favour: Floats  # [rows, engines]: how far those references favour it, in deviations.
     edited: Floats  # [rows, engines]: positive for the output that was edited; sums to 0.
 
     @property
     def trust(self) -> Floats:
         """[rows]: near 0 in a document that favours one engine far more than the others do."""
-        return 1 / (1 + (np.abs(self.nearby_favour).max(axis=1) / _SUSPECT) ** 4)
+        return 1 / (1 + (np.abs(self.favour).max(axis=1) / _SUSPECT) ** 4)
 
     @property
     def nuisance_inputs(self) -> Floats:
-        """[rows * engines, 4]"""
-        per_row = self.literalness[:, None], self.nearby_literalness[:, None]
-        columns = np.broadcast_arrays(*per_row, self.nearby_favour / 2, self.edited)
+        """[rows * engines, 3]"""
+        columns = np.broadcast_arrays(self.literalness[:, None], self.favour / 2, self.edited)
         return np.stack(columns, axis=-1).reshape(-1, len(columns)).astype(np.float32)
 
 
@@ -54,12 +52,11 @@ def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
     def centred(values: Floats) -> Floats:
         return values - np.median(values[translated], axis=0)
 
-    own = centred(_log_odds(hits.mean(axis=1), misses.mean(axis=1)))
     nearby = centred(_log_odds(*(_around(each * unstated, document) for each in (hits, misses))))
     favour = centred(nearby - nearby.mean(axis=1, keepdims=True))
     deviation = 1.48 * np.median(np.abs(favour[translated]), axis=0)  # Of a normal distribution.
     edited = shown - shown.mean(axis=1, keepdims=True)
-    return ReferenceBias(own, nearby.sum(axis=1), favour / np.maximum(deviation, 0.05), edited)
+    return ReferenceBias(nearby.sum(axis=1), favour / np.maximum(deviation, 0.05), edited)
 
 
 def _log_odds(hits: Floats, misses: Floats) -> Floats:
