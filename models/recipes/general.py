@@ -109,7 +109,10 @@ def fit(draws: Sequence[Draw]) -> Package:
     values[..., 0] = ngrams.expected_utility(np.concatenate(matches), values[..., 1], linear)
     usable, target = np.concatenate([each.data.usable for each in pairs]), _joined(pairs)
     labelled = Pairs.of(target, target.utility.argmax(axis=1), usable)
-    spec, svm = fit_linear_ranker(SVM_FEATURES, values, labelled, scale=1e-4)
+    # The other features are there for the penalties and the calibrator. What the SVM would learn of
+    # them holds for the pool's engines only.
+    scale = np.where(np.array(SVM_FEATURES) == sentences.EXPECTED_UTILITY, 1, 1e-4)
+    spec, svm = fit_linear_ranker(SVM_FEATURES, values, labelled, scale)
     scores = Ranker(spec, svm.decision_function).scores(values)
 
     artifacts = {

@@ -22,8 +22,6 @@ from training.targets.significance import paired_test
 
 # What unknown words cost, in typical margins. A reader minds them more than a corpus metric does.
 PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0}
-_SCALES = (1 / 100, 1 / 8, 1 / 2)
-_CLEARLY = 2.0  # Standard errors by which a freer option must win.
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,8 @@ class FittedRanker:
 class Option:
     families: list[str]
     names: list[str]
-    scale: float  # Of every feature but the expected utility and the signals, which have 1.
+    feature_scale: Floats  # [names]: a smaller one regularises that feature more.
+    errors: float  # The standard errors by which it must beat the options before it.
 
 
 def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedRanker:
@@ -52,7 +51,7 @@ def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedR
             return RankerSpec(option.names, 1.0, unbiased, {}), fit_kernel(
                 values, own, settings.seed
             )
-        return fit_linear_ranker(option.names, values, own, option.scale)
+        return fit_linear_ranker(option.names, values, own, option.feature_scale)
 
     def cross_fit(option: Option) -> Floats:
         values, scores = features.values(option.names), np.zeros(data.usable.shape)
@@ -66,16 +65,15 @@ def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedR
     for option in others if (rows := data.comparable).any() else ():
         own = cross_fit(option)
         new, old = (ranking.choose(each, data.usable)[rows] for each in (own, scores))
-        if paired_test(target[rows], new, old).exceeds(_CLEARLY):
+        if paired_test(target[rows], new, old).exceeds(option.errors):
             best, scores = option, own
     return FittedRanker(best.families, *fit(best, features.values(best.names), pairs), scores)
 
 
 def fit_linear_ranker(
-    names: Sequence[str], values: Floats, pairs: Pairs, scale: float
+    names: Sequence[str], values: Floats, pairs: Pairs, feature_scale: Floats
 ) -> tuple[RankerSpec, Pipeline]:
-    trusted = [name == EXPECTED_UTILITY or name.startswith(signals.PREFIX) for name in names]
-    svm = fit_linear(values, pairs, np.where(trusted, 1, scale))
+    svm = fit_linear(values, pairs, feature_scale)
     best_two = np.sort(ranking.pairwise_scores(values, svm.decision_function))[:, -2:]
     typical_margin = max(float(np.diff(best_two).mean()), 1e-9)
     penalties = {name: cost for name, cost in PENALTIES.items() if name in names}
@@ -85,16 +83,31 @@ def fit_linear_ranker(
 def _options(data: TrainingSet, features: Features) -> list[Option]:
     """What to try, cheapest and most regularised first."""
     settings, every = data.settings, list(features.layout)
+    translations = isinstance(data.target.metric, SacreMetric)
 
-    def option(families: list[str], scale: float) -> Option:
+    def option(families: list[str], scale: float, errors: float) -> Option:
         left_out = {CONSTANT} if "consensus" in families else {CONSTANT, EXPECTED_UTILITY}
-        if isinstance(data.target.metric, SacreMetric):  # The network has made the most of these.
+        if translations:  # The network has made the most of these.
             left_out.update(sentences.pooled_names(features.columns(families)))
         names = [name for name in features.names(families) if name not in left_out]
-        return Option(families, names, scale)
+        trusted = (
+            name.startswith(signals.PREFIX) or (translations and name == EXPECTED_UTILITY)
+            for name in names
+        )
+        return Option(families, names, np.where(list(trusted), 1, scale), errors)
 
     if settings.preset == "paper":
-        return [option(every, 1)]
+        return [option(every, 1, 0)]
     cheap = every if settings.features else [name for name in every if name not in SYNTAX]
-    options = [option(cheap, scale) for scale in _SCALES]
-    return options if cheap == every else [*options, option(every, _SCALES[1])]
+    if translations:
+        options = [option(cheap, scale, 2) for scale in (0.01, 0.125, 0.5)]
+        return options + [option(every, 0.125, 2)] * (cheap != every)
+    # Readers notice much that overlap does not, so scores need every feature, unless a signal is
+    # better than all of them.
+    if features.layout["signals"].candidate:
+        return [
+            option(cheap, 0.005, 0),
+            option(cheap, 0.1, 1.5),
+            *[option(every, 0.1, 1.5)] * (cheap != every),
+        ]
+    return [option(cheap, 0.1, 0), *[option(every, 0.1, 0)] * (cheap != every)]
