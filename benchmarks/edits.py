@@ -20,10 +20,11 @@ from tabulate import tabulate
 from benchmarks.commands import pipe, report, run, training
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
+from benchmarks.targets import target_of
 from selector.errors import DataError
 from training.commands.cli import WORSE
-from training.evaluation.scores import SELECTOR, Estimate, score_choices
-from training.targets.metrics import METRICS
+from training.evaluation.scores import SELECTOR, score_choices
+from training.targets.significance import Estimate
 
 logger = logging.getLogger(__name__)
 
@@ -55,11 +56,8 @@ def play(
     model, log, cut = scratch / "model", scratch / "log.jsonl", len(rows) * 4 // 5
     edges = (cut * part // (rounds + 1) for part in range(rounds + 2))
     first, *later = (rows[start:stop] for start, stop in pairwise(edges))
-    bleu, scored = METRICS["bleu"](task.target_lang), rows[cut:]
-    outputs = [[row[engine] for engine in engines] for row in scored]
-    counts = bleu.count(outputs, [row["reference"] for row in scored])
-    ranked = np.argsort(bleu.score(counts.sum(axis=0)))
-    weaker, stronger = engines[ranked[0]], engines[ranked[-1]]
+    target = target_of(task, scored := rows[cut:])
+    stronger, *_, weaker = (engines[engine] for engine in target.ranking)
 
     def shown(part: Sequence[Row], *options: object) -> list[str]:
         path = write(scratch / "rows.tsv", part, columns, header=False)
@@ -70,14 +68,15 @@ def play(
         status = run(training(task, model, *options), accept=(0, WORSE)).returncode
         names = shown(scored)
         picks = np.array([engines.index(name) for name in names])
-        gain = score_choices(counts, engines, {SELECTOR: picks}, bleu)[SELECTOR].gain
+        gain = score_choices(target, engines, {SELECTOR: picks})[SELECTOR].gain
         logger.info(f"{post_edits:,} post-edits, exploring {explore:g}: {gain.value:+.2f}")
         return Round(post_edits, not status, stronger, names.count(stronger) / len(names), gain)
 
     # The mistake that starts it: post-edits of the weaker engine are passed off as references.
     mistaken = [{**row, "reference": row[f"{weaker}_edited"]} for row in first]
     done = len(first)
-    yield train(done, "--data", write(scratch / "first.tsv", mistaken, [*columns, "reference"]))
+    data = write(scratch / "first.tsv", mistaken, [*columns, "reference"])
+    yield train(done, "--data", data, "--force")  # Training might notice, and refuse them.
 
     owned = ({**row, "post_edit": row["reference"], "edited_from": weaker} for row in mistaken)
     history = [write(scratch / "0.tsv", owned, [*columns, "post_edit", "edited_from"])]

@@ -14,7 +14,10 @@ _BATCH = 256
 
 
 def consensus(rows: Sequence[Sequence[str]]) -> list[int]:
-    """For each row of candidates, the one with the highest chrF against them all."""
+    """For each row of candidates, the one with the highest chrF against them all.
+
+    Of two it only takes the longer, so with two engines it is a peer for speed alone.
+    """
     from fastchrf import pairwise_chrf
 
     totals = ([sum(scores) for scores in matrix] for matrix in pairwise_chrf(rows, rows))
@@ -52,6 +55,24 @@ def most_fluent(rows: Sequence[Sequence[str]], name: str) -> list[int]:
             means += each.view(len(batch), -1).mean(1).nan_to_num(torch.inf).tolist()
         loss |= dict(zip(texts, means, strict=True))
     return [row.index(min(row, key=loss.__getitem__)) for row in rows]
+
+
+def most_similar(rows: Sequence[Sequence[str]], name: str) -> list[int]:
+    """For each source and its candidates, the one nearest the source by an encoder's cosine.
+
+    The sentence vector is the model's pooled output, as LaBSE defines it.
+    """
+    import torch
+    import transformers
+
+    model = transformers.AutoModel.from_pretrained(name).eval()
+    tokenizer, best = transformers.AutoTokenizer.from_pretrained(name), []
+    for row in rows:
+        with torch.no_grad():
+            batch = tokenizer(list(row), padding=True, truncation=True, return_tensors="pt")
+            vectors = model(**batch).pooler_output
+        best.append(int(torch.cosine_similarity(vectors[:1], vectors[1:]).argmax()))
+    return best
 
 
 class PlainScript:

@@ -2,15 +2,15 @@
 
 Each set is cut into five blocks of consecutive rows, so that a document is not on both sides. Each
 block is chosen by a model trained on the other four, and all the choices are scored together,
-against the engine that was best in hindsight.
+against the engine that was best in hindsight. Intervals resample runs of rows, as training's do.
 """
 
 import argparse
 import logging
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -18,28 +18,28 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from tabulate import tabulate
-from threadpoolctl import threadpool_limits
 
 from benchmarks.commands import report
-from benchmarks.peers import consensus, most_fluent
+from benchmarks.peers import consensus, most_fluent, most_similar
 from benchmarks.rows import Row, read, write
 from benchmarks.sets import BenchmarkSet, load
+from benchmarks.targets import target_of
 from selector import Selector
-from selector.arrays import Floats, Ints
+from selector.arrays import Ints
 from selector.choice import BEST_ENGINE, MODEL, Choice
 from selector.errors import DataError, UsageError
+from selector.model import general
 from training.commands.plan import make_plan
 from training.commands.train import Job, train
-from training.corpus.bias import weigh
-from training.evaluation.scores import SELECTOR, Estimate, score_choices
-from training.fit.confidence import unbeaten
-from training.fit.model import pose
-from training.fit.sample import metric_of
-from training.fit.stage import fit_stage
+from training.evaluation import cross_validation as cv
+from training.evaluation.scores import SELECTOR, score_choices
+from training.features.training_set import prepare
+from training.parallel import in_parallel
 from training.report.calibration import calibration_bins, calibration_error
 from training.settings import PAPER, PRESETS, SYNTAX, Settings
-from training.targets.labels import Schedule, anneal, selected
-from training.targets.metrics import METRICS
+from training.targets import Target
+from training.targets.labels import selected
+from training.targets.significance import Estimate, paired_test
 
 BLOCKS = 5
 CONSENSUS = "chrF consensus"
@@ -57,6 +57,10 @@ class Trial:
     rows: list[Row]
     memory: Path | None = None  # Earlier translations, in columns named by language code.
 
+    @cached_property
+    def target(self) -> Target:
+        return target_of(self.task, self.rows)
+
     def files(self, rows: Sequence[Row], scratch: Path) -> tuple[list[Path], list[Path]]:
         """Writes `rows` and the memory as training takes them."""
         data = write(scratch / "data.tsv", rows, ["source", *self.task.engines, "reference"])
@@ -69,6 +73,10 @@ class Trial:
         train(Job(data, scratch / "model", memory), {"engines": task.engines, **languages, **given})
 
 
+Chooser = Callable[[Trial], Iterable[Choice]]
+Peer = Callable[[list[list[str]]], list[int]]  # From sources with their candidates, to an index.
+
+
 @dataclass(frozen=True)
 class Result:
     task: BenchmarkSet
@@ -79,40 +87,50 @@ class Result:
     calibration_error: float | None
 
 
-def held_out_choices(trial: Trial, given: Given) -> Iterator[Choice]:
-    rows, columns = trial.rows, ["source", *trial.task.engines]
+def held_out_choices(trial: Trial, given: Given, most: int | None = None) -> Iterator[Choice]:
+    """Each model is trained on the other blocks, or on only the `most` rows after its own."""
+    rows = trial.rows
     for start, stop in pairwise(len(rows) * block // BLOCKS for block in range(BLOCKS + 1)):
         with TemporaryDirectory() as scratch:
-            trial.train(rows[:start] + rows[stop:], given, Path(scratch))
-            block = ([row[name] for name in columns] for row in rows[start:stop])
-            yield from Selector.load(Path(scratch, "model")).choose_many(block)
+            others = (rows[stop:] + rows[:start])[:most] if most else rows[:start] + rows[stop:]
+            trial.train(others, given, Path(scratch))
+            yield from Selector.load(Path(scratch, "model")).choose_many(rows[start:stop])
 
 
-def measure(trial: Trial, choosers: Mapping[str, Given], reranker: str = "") -> Iterator[Result]:
-    """A result for each of `choosers`, then for chrF consensus and the model `reranker`."""
-    task, engines = trial.task, trial.task.engines
-    candidates = [[row[engine] for engine in engines] for row in trial.rows]
-    references = [row["reference"] for row in trial.rows]
-    bleu, chrf = (METRICS[name](task.target_lang) for name in ("bleu", "chrf"))
-    words, characters = (metric.count(candidates, references) for metric in (bleu, chrf))
-    oracle = anneal(words, bleu.merit, Schedule(), seed=0).labels
-    gains = words @ bleu.gradient(selected(words, oracle).sum(axis=0))  # [rows, engines]
+def untrained_choices(trial: Trial, prefer: bool = False) -> Iterator[Choice]:
+    """The general model's. With `prefer` it is told the best engine."""
+    task = trial.task
+    return Selector.load(
+        general.FOLDER,
+        engines=task.engines,
+        source_lang=task.source_lang,
+        target_lang=task.target_lang,
+        prefer=task.engines[trial.target.ranking[0]] if prefer else None,
+    ).choose_many(trial.rows)
+
+
+def measure(
+    trial: Trial, choosers: Mapping[str, Chooser], peers: Mapping[str, Peer] = {}
+) -> Iterator[Result]:
+    """A result for each of `choosers` and `peers`, and among three or more for chrF consensus."""
+    task, engines, target = trial.task, trial.task.engines, trial.target
+    chrf, best = target_of(task, trial.rows, "chrf"), int(target.ranking[0])
 
     def result(name: str, picks: Ints, error: float | None = None) -> Result:
-        scores = score_choices(words, engines, {SELECTOR: picks}, bleu)
-        best = engines.index(scores.best_engine)
-        own, rival = chrf.score(np.array([selected(characters, picks), characters[:, best]]).sum(1))
-        gain = scores[SELECTOR].gain
+        scores = score_choices(target, engines, {SELECTOR: picks})
+        gain, in_chrf = scores[SELECTOR].gain, paired_test(chrf, picks, best).value
         logger.info(f"{task.name}, {name}: {gain.value:+.2f}")
-        return Result(task, name, scores.engines[best].score.value, gain, own - rival, error)
+        return Result(task, name, scores.engines[best].score.value, gain, in_chrf, error)
 
-    for name, given in choosers.items():
-        choices = list(held_out_choices(trial, given))
+    for name, chooser in choosers.items():
+        choices = list(chooser(trial))
         picks = np.array([engines.index(choice.engine) for choice in choices])
-        yield result(name, picks, _calibration_error(choices, picks, gains))
-    yield result(CONSENSUS, np.array(consensus(candidates)))
-    if reranker:
-        yield result(f"{reranker} alone", np.array(most_fluent(candidates, reranker)))
+        yield result(name, picks, _calibration_error(choices, picks, target))
+    texts = [[row[name] for name in ("source", *engines)] for row in trial.rows]
+    if len(engines) > 2:
+        yield result(CONSENSUS, np.array(consensus([row[1:] for row in texts])))
+    for name, peer in peers.items():
+        yield result(name, np.array(peer(texts)))
 
 
 def tables(results: Sequence[Result]) -> str:
@@ -145,7 +163,7 @@ def families_of(preset: str, without: Sequence[str] = ()) -> tuple[str, ...]:
     if strangers := set(without) - (set(PRESETS[preset]) - {"surface"}):
         raise UsageError(f"{min(strangers)!r} is not a family that {preset} can do without.")
     gone = {*without, *(SYNTAX if preset != "paper" else ())}
-    if "consensus" in gone:  # It is the n-gram evidence, through which the later families speak.
+    if "consensus" in gone:  # It is the n-gram confidence, through which the later families speak.
         gone |= set(PRESETS[preset]) - set(PAPER)
     return tuple(family for family in PRESETS[preset] if family not in gone)
 
@@ -163,7 +181,7 @@ def family_table(trials: Sequence[Trial], preset: str) -> str:
     for family, gains in zip(list(variants)[1:], others, strict=True):
         left_out = family in usual
         adds = base - gains if left_out else gains - base
-        name = "all n-gram evidence" if family == "consensus" else family
+        name = "all n-gram confidence" if family == "consensus" else family
         helped = f"{(adds > 0).sum()} of {len(trials)}"
         lines.append([name, "left out" if left_out else "added", gains.mean(), adds.mean(), helped])
     header = ["Family", "Change", "Mean BLEU gain", "The family adds", "Sets that it helps"]
@@ -171,32 +189,33 @@ def family_table(trials: Sequence[Trial], preset: str) -> str:
 
 
 def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[str]]) -> list[float]:
-    """The features are computed once, and each variant is fitted to its own part of them."""
+    """The rows are prepared once, and each variant is cross-validated with its own families."""
     task = trial.task
     settings = Settings(task.engines, task.source_lang, task.target_lang, preset)
     settings = replace(settings, features=PRESETS[preset])
     with TemporaryDirectory() as scratch:
         plan = make_plan(settings, *trial.files(trial.rows, Path(scratch)))
-    problem, _ = pose(plan, weigh(plan.corpus.examples, len(task.engines)))
-    counts, metric, order = problem.sample.counts, metric_of(settings), plan.resources.families
+    data, every = prepare(plan.corpus, plan.settings, plan.families), plan.families
 
     @cache
-    def gain(families: tuple[str, ...]) -> float:
-        with threadpool_limits(1):
-            choices = fit_stage(problem, families).choices
-        own = metric.score(selected(counts, choices).sum(axis=0))
-        value = float(own - metric.score(counts.sum(axis=0)).max())
-        logger.info(f"{task.name}, {','.join(families)}: {value:+.2f}")
+    def gain(names: tuple[str, ...]) -> float:
+        learned = [name for name in every.learned if name in names]
+        own = replace(data, families=replace(every, names=list(names), learned=learned))
+        parts = in_parallel(partial(cv.run_fold, own), cv.folds(own, every_block=True), "Folds")
+        found = cv.Predictions.join(parts)
+        target = data.target[found.rows]
+        value = paired_test(target, found.engine, int(target.ranking[0])).value
+        logger.info(f"{task.name}, {','.join(names)}: {value:+.2f}")
         return value
 
-    return [gain(tuple(f for f in order if f in each)) for each in variants.values()]
+    return [gain(tuple(f for f in every.names if f in each)) for each in variants.values()]
 
 
-def _calibration_error(choices: Sequence[Choice], picks: Ints, gains: Floats) -> float:
+def _calibration_error(choices: Sequence[Choice], picks: Ints, target: Target) -> float:
     """Without the rows that a rule leaves no choice in, whose certainty would flatter it."""
-    judged = np.array([choice.reason in (MODEL, BEST_ENGINE) for choice in choices])
-    confidence = np.array([choice.confidence for choice in choices])[judged]
-    right = selected(unbeaten(gains), picks)[judged]
+    is_open = np.array([choice.reason in (MODEL, BEST_ENGINE) for choice in choices])
+    confidence = np.array([choice.confidence for choice in choices])[is_open]
+    right = selected(target.unbeaten, picks)[is_open]
     return calibration_error(calibration_bins(confidence, right, np.ones(len(right))))
 
 
@@ -216,30 +235,46 @@ def _run(args: argparse.Namespace) -> str:
     tasks = load(args.sets, args.names)
     if args.names and any(task.kind == "edits" for task in tasks):
         raise UsageError("Post-edits are measured by `python -m benchmarks.edits`.")
-    trials = [
-        Trial(task, read(task.path)[: args.rows], args.memory)
-        for task in tasks
-        if task.kind != "edits"
-    ]
+    # The general model was fitted to the pool, so those sets are measured only on request.
+    tasks = [task for task in tasks if args.names or task.kind not in ("edits", "pool")]
+    trials = [Trial(task, read(task.path)[: args.rows], args.memory) for task in tasks]
     if args.families:
         return family_table(trials, args.presets[0])
-    choosers: dict[str, Given] = {
-        name: {"preset": name, "features": families_of(name, args.without) if args.without else ()}
-        for name in args.presets
-    }
-    return tables(
-        [result for trial in trials for result in measure(trial, choosers, args.reranker)]
-    )
+    peers: dict[str, Peer] = {}
+    if name := args.reranker:
+        peers[f"{name} alone"] = lambda rows: most_fluent([row[1:] for row in rows], name)
+    if args.encoder:
+        peers[f"{args.encoder} alone"] = partial(most_similar, name=args.encoder)
+    choosers = _choosers(args)
+    return tables([result for trial in trials for result in measure(trial, choosers, peers)])
+
+
+def _choosers(args: argparse.Namespace) -> dict[str, Chooser]:
+    choosers: dict[str, Chooser] = {}
+    if args.untrained or args.curve:
+        choosers["general"] = untrained_choices
+    if args.prefer:
+        choosers["general, --prefer"] = partial(untrained_choices, prefer=True)
+    for preset in args.presets if args.curve or not choosers else ():
+        features = families_of(preset, args.without) if args.without else ()
+        trained = partial(held_out_choices, given={"preset": preset, "features": features})
+        choosers |= {f"{preset}, {most:,} rows": partial(trained, most=most) for most in args.curve}
+        choosers[preset] = trained
+    return choosers
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
     add, listed = parser.add_argument, lambda text: text.split(",")
     add("sets", nargs="?", type=Path, default="data", help="the folder (default: %(default)s)")
-    add("names", nargs="*", help="sets or kinds of set (default: all with references alone)")
+    add("names", nargs="*", help="sets or kinds of set (default: all but edits and pool)")
     add("--presets", type=listed, default="fast,paper", metavar="A,B", help="default: %(default)s")
     add("--memory", type=Path, metavar="FILE", help="a TSV file with a column per language code")
     add("--reranker", default="", metavar="NAME", help="also a causal model alone; needs torch")
+    add("--encoder", default="", metavar="NAME", help="also LaBSE's or such a cosine; needs torch")
+    add("--untrained", action="store_true", help="the general model instead of the presets")
+    add("--prefer", action="store_true", help="likewise, told to prefer each set's best engine")
+    add("--curve", type=int, nargs="+", default=[], metavar="N", help="also train on 0 and N rows")
     add("--rows", type=int, metavar="N", help="only each set's first rows, for a trial run")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--without", type=listed, default=[], metavar="FAMILY,…", help="leave out these and syntax")

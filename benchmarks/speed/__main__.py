@@ -29,6 +29,7 @@ from training.settings import PRESETS
 
 MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "pipe": serving.pipe,
+    "real": serving.real,
     "many": serving.many,
     "choose": serving.one,
     "start": serving.start,
@@ -51,8 +52,8 @@ def table(bench: Bench, measures: Sequence[str]) -> str:
                 lines.append(line)
     title = f"Preset `{bench.preset}`"
     if (folder := bench.scratch / "model").exists():
-        stages = Selector.load(folder).manifest.stages
-        title += f", with {', '.join(stages[-1].families)}" if stages else ", with a fixed engine"
+        model = Selector.load(folder).manifest
+        title += f", with {', '.join(model.families)}" + ("" if model.ranker else ", on one engine")
     return f"{title}\n\n{tabulate(lines, list(map(str.title, Line._fields)), 'github')}\n"
 
 

@@ -14,7 +14,8 @@ from benchmarks.speed.bench import Bench, Line, by_time
 from benchmarks.speed.meters import command_seconds, cpu_clock, in_turns, peak_megabytes, seconds
 from benchmarks.speed.text import endless, recombined
 from selector.arrays import Floats
-from training.targets.labels import Schedule, anneal
+from training.settings import Schedule
+from training.targets.labels import anneal
 from training.targets.metrics import METRICS
 
 ANNEALED_ROWS = 1_000_000
@@ -36,7 +37,7 @@ def annealing(bench: Bench) -> Iterator[Line]:
 
     def search() -> float:
         counts = np.random.default_rng(0).choice(np.concatenate(counted), rows)
-        return seconds(lambda: anneal(counts, bleu.merit, Schedule(), seed=0))
+        return seconds(lambda: anneal(counts, bleu.objective, Schedule(), seed=0))
 
     theirs, ours = in_turns(bench.runs, count, search)
     peer = f"sacrebleu counting them, scaled from {part:,}"

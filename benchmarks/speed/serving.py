@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, product, starmap
+from pathlib import Path
 from statistics import fmean
 
 from benchmarks import commands
 from benchmarks.peers import consensus
+from benchmarks.rows import write
 from benchmarks.speed.bench import Bench, Line, by_rate, by_time
 from benchmarks.speed.meters import (
     command_seconds,
@@ -27,20 +29,35 @@ PARALLEL_ROWS, MEMORY_ROWS = 100_000, 1_000_000
 
 
 def pipe(bench: Bench) -> Iterator[Line]:
-    """A process's start is taken to be its time for one row."""
     for length, rows, label in _inputs(bench):
-        timers = (
-            partial(command_seconds, command)
-            for path in (bench.input_file(rows, length), bench.input_file(1, length))
-            for command in (
-                commands.pipe(bench.model, path),
-                commands.python("-m", "benchmarks.peers", path),
-            )
+        yield from _pipe(bench, label, rows, bench.input_file(rows, length))
+
+
+def real(bench: Bench) -> Iterator[Line]:
+    """Both sets as they are, the training rows included, with each row read once."""
+    rows = [*bench.training_rows, *bench.unseen_rows]
+    rows = rows[-bench.size(len(rows)) :]
+    path = write(bench.scratch / "real.tsv", rows, bench.columns, header=False)
+    yield from _pipe(bench, f"{len(rows):,} real rows", len(rows), path)
+
+
+def _pipe(bench: Bench, label: str, rows: int, path: Path) -> Iterator[Line]:
+    """A process's start is taken to be its time for the first row."""
+    first = bench.scratch / "first.tsv"
+    with path.open("rb") as file:
+        first.write_bytes(file.readline())
+    timers = (
+        partial(command_seconds, command)
+        for each in (path, first)
+        for command in (
+            commands.pipe(bench.model, each),
+            commands.python("-m", "benchmarks.peers", each),
         )
-        ours, theirs, our_start, their_start = in_turns(bench.runs, *timers)
-        yield by_rate("Pipe, whole process", label, rows, ours, "fastchrf", theirs)
-        ours, theirs = ours - our_start, theirs - their_start
-        yield by_rate("Pipe, less its start", label, rows - 1, ours, "fastchrf", theirs)
+    )
+    ours, theirs, our_start, their_start = in_turns(bench.runs, *timers)
+    yield by_rate("Pipe, whole process", label, rows, ours, "fastchrf", theirs)
+    ours, theirs = ours - our_start, theirs - their_start
+    yield by_rate("Pipe, less its start", label, rows - 1, ours, "fastchrf", theirs)
 
 
 def many(bench: Bench) -> Iterator[Line]:

@@ -80,11 +80,12 @@ def test_a_command_that_fails_gives_no_figure(meter):
 
 
 def test_a_trial_run_prints_a_line_for_each_measurement(sets, capsys):
-    trial = ["--only", "many,choose,anneal", "--runs", "1", "--scale", "0.001"]
+    trial = ["--only", "real,many,choose,anneal", "--runs", "1", "--scale", "0.001"]
     assert main([*sets, "--time-on", "new", *trial]) == 0
-    lines = [line for line in capsys.readouterr().out.splitlines() if "× its" in line]
+    lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("| ")][1:]
     measures = [line.split("|")[1].strip() for line in lines]
-    assert measures == ["`choose_many`"] * 6 + ["One `choose` call"] * 3 + ["Annealing"]
+    assert measures[:2] == ["Pipe, whole process", "Pipe, less its start"]
+    assert measures[2:] == ["`choose_many`"] * 6 + ["One `choose` call"] * 3 + ["Annealing"]
 
 
 def test_text_that_the_model_has_seen_is_refused(sets, capsys):

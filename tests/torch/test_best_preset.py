@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.peers import most_fluent
+from benchmarks.peers import most_fluent, most_similar
 from selector import Selector
 from training.commands.train import Job, train
 
@@ -36,10 +36,10 @@ def model(tmp_path_factory, lines):
     return folder / "model"
 
 
-def test_a_cheap_stage_settles_some_rows_and_the_models_judge_the_rest(model):
-    cheap, full = Selector.load(model).manifest.stages
-    assert {"fluency", "adequacy"} <= set(full.families) - set(cheap.families)
-    assert cheap.settles > 0
+def test_the_pretrained_models_feed_the_ngram_network(model):
+    manifest = Selector.load(model).manifest
+    assert {"fluency", "adequacy"} <= set(manifest.families)
+    assert any("fluency" in name for name in manifest.network.inputs)
 
 
 def test_a_copy_serves_without_torch_or_the_cache_and_in_any_batch(model, lines, tmp_path):
@@ -66,3 +66,9 @@ def test_a_copy_serves_without_torch_or_the_cache_and_in_any_batch(model, lines,
 def test_the_reranking_peer_prefers_fluent_text():
     rows = [("It is raining today.", "Today rains it is."), ("Dog the barks.", "The dog barks.")]
     assert most_fluent(rows, FLUENCY) == [0, 1]
+
+
+def test_the_encoder_peer_prefers_the_sources_meaning():
+    rain, dog = "It is raining today.", "The dog barks."
+    rows = [("Det regnar i dag.", rain, dog), ("Hunden skäller.", rain, dog)]
+    assert most_similar(rows, "sentence-transformers/LaBSE") == [0, 1]
