@@ -70,7 +70,7 @@ def _task(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source-lang", type=_language, metavar="LANG", help="a code such as sv")
     add("--target-lang", type=_language, metavar="LANG")
-    add("--engines", type=split_names, metavar="A,B", help="default: rbmt,smt")
+    add("--engines", type=split_names, metavar="A,B", help="default: those of the log, or rbmt,smt")
     add("--seed", type=_at_least(0), metavar="N", help="default: 0")
 
 

@@ -72,9 +72,9 @@ def _how_to_use(folder: Path) -> str:
 
 def _label(args: argparse.Namespace) -> None:
     from training.commands.label import label_rows
-    from training.settings import Settings
+    from training.commands.plan import first_settings
 
-    settings = Settings().updated(vars(args), languages=False)
+    settings = first_settings(args.log).updated(vars(args), languages=False)
     sys.stdout.writelines(f"{name}\n" for name in label_rows(args.data, args.log, settings))
 
 
@@ -94,10 +94,10 @@ def _rollback(args: argparse.Namespace) -> None:
 
 def _compare(args: argparse.Namespace) -> None:
     from training.commands.compare import compare
-    from training.commands.plan import make_plan
-    from training.settings import Settings
+    from training.commands.plan import first_settings, make_plan
 
-    plan = make_plan(Settings(preset="paper").updated(vars(args)), args.data, logs=args.log)
+    settings = first_settings(args.log).updated(vars(args) | {"preset": args.preset or "paper"})
+    plan = make_plan(settings, args.data, logs=args.log)
     print(compare(plan, args.folds))
 
 

@@ -12,6 +12,7 @@ from selector import __version__
 from selector.errors import DataError
 from selector.model.folder import file_name
 from training.corpus.assemble import assemble
+from training.corpus.decisions import logged_engines
 from training.corpus.example import Corpus
 from training.corpus.validation import check_alignment, check_size
 from training.features.families import Families, find_families
@@ -44,6 +45,11 @@ class Plan:
         return digest.hexdigest()
 
 
+def first_settings(logs: Sequence[Path]) -> Settings:
+    """The defaults where no model hands down its own. A log names the engines."""
+    return Settings(engines) if (engines := logged_engines(logs)) else Settings()
+
+
 def make_plan(
     settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
 ) -> Plan:
@@ -67,7 +73,7 @@ def read_corpus(
     check_alignment(corpus)
     settings = replace(settings, metric=metric_for(corpus.examples, settings))
     if settings.metric == SCORE and settings.labels == "ngram":
-        raise DataError("--labels ngram needs translations; name --metric bleu, or leave it out")
+        raise DataError("--labels ngram cannot learn from scores; leave it out")
     if not weigh(corpus.examples, settings).values.any():
         raise DataError(
             "no row can compare the engines' scores; give an ENGINE_score for two of a row, "

@@ -10,7 +10,7 @@ from selector.errors import DataError
 from selector.request import Request, from_fields
 from selector.text.clean import clean
 from selector.text.row import prepare
-from training.corpus.decisions import Decisions
+from training.corpus.decisions import Decision, Decisions
 from training.corpus.example import Corpus, Example, Translation
 from training.corpus.keys import text_key
 from training.corpus.origin import closest
@@ -29,20 +29,18 @@ def assemble(
 
     examples, unmatched, joined = [], [], 0
     for number, record in records.items():
-        if _asks_log(record, engines) and (
-            logged := decisions.behind(record.source, record.target)
-        ):
-            joined += 1
-            shown = engines.index(record.edited_from) if record.edited_from else logged.shown
-            propensity = logged.propensity if shown == logged.shown else None
-            request = logged.request._replace(
-                signals=_signals(record, engines) or logged.request.signals
+        own = _request(record, engines) if _is_complete(record, engines) else None
+        logged = (
+            decisions.behind(record.source, record.target) if _asks_log(record, engines) else None
+        )
+        if logged and own and not _same_output(own, logged):
+            logged = None  # The source came again, after this row's time.
+        if request := own or (logged and logged.request):
+            joined += logged is not None
+            signals = _signals(record, engines) or (logged.request.signals if logged else None)
+            examples.append(
+                _example(number, record, engines, request._replace(signals=signals), logged)
             )
-            examples.append(_example(number, record, engines, request, shown, propensity))
-        elif _is_complete(record, engines):
-            request = _request(record, engines)
-            origin = _shown(record, engines, request)
-            examples.append(_example(number, record, engines, request, origin, record.propensity))
         else:
             unmatched.append(record)
     notes += _join_notes(joined, unmatched, decisions, bool(logs))
@@ -82,43 +80,46 @@ def _asks_log(record: Record, engines: Sequence[str]) -> bool:
 def _request(record: Record, engines: Sequence[str]) -> Request:
     fields = [record.source, *(record.candidates[engine] for engine in engines)]
     try:
-        request = from_fields(fields, engines, record.unknowns)
+        return from_fields(fields, engines, record.unknowns)
     except DataError as error:
         raise DataError(f"{record.where}: {error}") from None
-    return request._replace(signals=_signals(record, engines))
+
+
+def _same_output(request: Request, logged: Decision) -> bool:
+    shown = (each.candidates[logged.shown] for each in (request, logged.request))
+    return len(set(map(text_key, shown))) == 1
 
 
 def _signals(record: Record, engines: Sequence[str]) -> list[Mapping[str, float]] | None:
     return [record.signals.get(engine, {}) for engine in engines] if record.signals else None
 
 
-def _shown(record: Record, engines: Sequence[str], request: Request) -> int | None:
-    """Whose output was shown: as stated, else the nearest to a post-edit."""
-    if record.edited_from:
-        return engines.index(record.edited_from)
-    return None if record.post_edit is False else closest(request.candidates, record.target)
-
-
 def _example(
-    number: int,
-    record: Record,
-    engines: Sequence[str],
-    request: Request,
-    shown: int | None,
-    propensity: float | None,
+    number: int, record: Record, engines: Sequence[str], request: Request, logged: Decision | None
 ) -> Example:
+    shown = engines.index(record.edited_from) if record.edited_from else None
+    propensity = record.propensity
+    if logged and shown in (None, logged.shown):
+        shown, propensity = logged.shown, logged.propensity
     scores = [record.scores.get(engine) for engine in engines]
-    if record.score is not None and shown is not None and scores[shown] is None:
+    if shown is not None and scores[shown] is None:
         scores[shown] = record.score
+    scored = set(scores) != {None}
+    edited = bool(record.target) and record.post_edit is not False
+    if edited and shown is None:
+        shown = closest(request.candidates, record.target)
+    # The propensity is the shown output's, and says nothing of a score for another.
+    if not edited and (not scored or (shown is not None and scores[shown] is None)):
+        propensity = None
     return Example(
         number,
         request,
         prepare(*request),
         clean(record.target) if record.target else None,
-        None if record.post_edit is False else shown,
+        shown if edited else None,
         propensity,
         record.document,
-        tuple(scores) if set(scores) != {None} else (),
+        tuple(scores) if scored else (),
     )
 
 
@@ -140,13 +141,13 @@ def _join_notes(
     joined: int, unmatched: Sequence[Record], decisions: Decisions, logged: bool
 ) -> Iterator[str]:
     if logged:
-        yield f"Matched {joined:,} of {joined + len(unmatched):,} translations to the log."
-    if unmatched:
-        why = "their source is not in the log" if logged else "they lack some engine's output"
-        yield (
-            f"{len(unmatched):,} translations serve as memory only: {why} "
-            f"(first at {unmatched[0].where})."
-        )
+        yield f"Matched {joined:,} of {joined + len(unmatched):,} rows to the log."
+    why = "their source is not in the log" if logged else "they lack some engine's output"
+    if own := [each for each in unmatched if each.target]:
+        yield f"{len(own):,} translations serve as memory only: {why} (first at {own[0].where})."
+    if own := [each for each in unmatched if not each.target]:
+        why += ", or was answered in several ways" * logged
+        yield f"Left out {len(own):,} scores: {why} (first at {own[0].where})."
     if decisions.other_engines:
         yield f"Left out {decisions.other_engines:,} log entries: they are about other engines."
     if decisions.unreadable:

@@ -5,7 +5,9 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from io import BufferedIOBase
 from pathlib import Path
 
 from selector.errors import DataError
@@ -49,7 +51,7 @@ class Decisions:
     def _read(self, path: Path, engines: Sequence[str]) -> Iterator[Decision]:
         good = bad = 0
         try:
-            with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            with _open(path) as file:
                 for line in filter(bytes.strip, file):
                     try:
                         decision = _parse(line, path, engines)
@@ -68,6 +70,21 @@ class Decisions:
                 f"{path} is not a decision log; give a file that `selector --log` wrote"
             )
         self.unreadable += bad
+
+
+def logged_engines(paths: Sequence[Path]) -> tuple[str, ...]:
+    """Those of the first entry. What is wrong with a log is left for `Decisions` to say."""
+    for path in filter(Path.is_file, paths):  # A pipe can be read only once.
+        with (
+            suppress(OSError, EOFError, zlib.error, ValueError, KeyError, TypeError),
+            _open(path) as file,
+        ):
+            return tuple(map(str, json.loads(file.readline())["candidates"]))
+    return ()
+
+
+def _open(path: Path) -> BufferedIOBase:
+    return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
 
 
 def _parse(line: bytes, path: Path, engines: Sequence[str]) -> Decision | None:

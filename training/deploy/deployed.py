@@ -1,6 +1,7 @@
 """The model that is in the folder when a training starts."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,7 @@ from selector.model.folder import load_model
 from selector.model.manifest import NAME, read_manifest
 from selector.model.model import Model
 from training.corpus.example import Corpus
+from training.deploy.package import OUTDATED
 from training.deploy.publish import PREVIOUS, in_place, was_refused
 from training.deploy.seen import Seen
 from training.evaluation.cross_validation import predict
@@ -41,6 +43,17 @@ class Deployed:
             if force:
                 return None
             raise ModelError(f"{error}; training replaces it only with --force") from error
+
+    @property
+    def rows(self) -> int:
+        """How many rows with engine outputs it was trained on."""
+        count = Counter(self.model.manifest.data)
+        return max(count["references"] + count["post-edits"], count["scored rows"])
+
+    @property
+    def outdated(self) -> int:
+        """How many of them were from before an engine changed."""
+        return self.model.manifest.data.get(OUTDATED, 0)
 
     def must_be_matched(self, settings: Settings, force: bool) -> bool:
         """Whether a model with `settings` has to be as good. Raises if it may not replace this."""

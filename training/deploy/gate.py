@@ -30,28 +30,28 @@ def decide(
     if gain:
         remarks.append(
             f"On {rows:,} rows that both models held out or never saw, it gains {gain.value:+.2f} "
-            f"{data.target.metric.name} over the model in place "
+            f"{data.target.metric.name} over the earlier model "
             f"({gain.low:+.2f} to {gain.high:+.2f})."
         )
-    elif not new.scores:
-        remarks.append("The balance between the engines is that of the model in place.")
+    elif new.scores:
+        remarks.append(
+            "Too few rows are unknown to both this and the earlier model to compare them."
+        )
+    else:
+        remarks.append("The balance between the engines is that of the earlier model.")
 
-    before = old.model.manifest.data
-    had = max(
-        before.get("references", 0) + before.get("post-edits", 0), before.get("scored rows", 0)
+    # The size of its data is no merit of a model whose engines have changed since.
+    retranslated = (
+        new.scores and not gain and old.seen.has_source(data.examples).sum() >= _FEWEST_ROWS
     )
-    smaller = len(corpus.examples) < _LESS_DATA * had
-    # Known sources with other outputs: an engine has changed, so more of the old data is no merit.
-    known = old.seen.has_source(data.examples)
-    retranslated = known.sum() >= _FEWEST_ROWS > rows and new.scores
+    had, has = old.rows - old.outdated, len(corpus.examples)
+    smaller = has < _LESS_DATA * had and not retranslated
     if gain and gain.value < 0 and not gain.exceeds(-_PROBABLY):
         objection = "That is probably worse"
-    elif smaller and not retranslated and not (gain and gain.exceeds(_PROBABLY)):
-        objection = (
-            f"It has {len(corpus.examples):,} rows against {had:,}, and is not clearly better"
-        )
+    elif smaller and not (gain and gain.exceeds(_PROBABLY)):
+        objection = f"It has {has:,} rows against {had:,}, and is not clearly better"
     if objection and not force:
-        remarks.append(f"{objection}, so the model in place stays; --force would replace it.")
+        remarks.append(f"{objection}; --force would publish it all the same.")
     if lost := old.seen.missing_from(corpus):
         remarks.append(
             f"The earlier model learned from {lost:,} sources that are missing now: "

@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +13,14 @@ from selector.features.family import Artifact
 from selector.model.folder import file_name
 from selector.model.manifest import Manifest
 from selector.text.marks import remove_marks
-from training.corpus.example import Corpus
+from training.corpus.example import Corpus, Example
 from training.deploy.seen import CHOICES, SOURCES, choices_of, sources_of
 from training.evaluation.guard import Evaluated
 from training.features.training_set import TrainingSet
 from training.fit.model import Package
 from training.settings import Settings
 
+OUTDATED = "rows from before an engine changed"
 _OFTEN_MARKED = 0.05  # The share of rows. Below it, marks are more likely stray symbols.
 
 
@@ -28,7 +30,12 @@ class Files(NamedTuple):
 
 
 def with_provenance(
-    new: Evaluated, data: TrainingSet, corpus: Corpus, settings: Settings, fingerprint: str
+    new: Evaluated,
+    data: TrainingSet,
+    corpus: Corpus,
+    settings: Settings,
+    fingerprint: str,
+    vouched: Sequence[Example],
 ) -> Package:
     """Add what a user or a retraining needs to know of how the model was made."""
     examples, manifest = corpus.examples, new.package.manifest
@@ -44,11 +51,12 @@ def with_provenance(
             "post-edits": edits,
             "scored rows": sum(bool(each.scores) for each in examples),
             "translations in memory": len(corpus.memory),
+            OUTDATED: data.first_current,
         },
         measured=_measured(new),
     )
     np.save(seen := io.BytesIO(), sources_of(corpus))
-    held_out = choices_of(data.examples[new.held_out.rows], new.held_out.engine)
+    held_out = choices_of(data.examples[new.held_out.rows], new.held_out.engine, vouched)
     return Package(manifest, {**new.package.artifacts, SOURCES: seen.getvalue(), CHOICES: held_out})
 
 

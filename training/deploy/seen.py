@@ -1,6 +1,7 @@
 """What a model remembers of its training rows, as hashes, so that later comparisons are fair."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,15 +23,25 @@ Keys = NDArray[np.uint64]
 @dataclass(frozen=True)
 class Seen:
     sources: Keys  # Sorted. The memory's count too, since the tables have seen their translations.
-    choices: dict[int, int]  # By `row_keys`: the engine that was chosen while the row was held out.
+    choices: dict[
+        int, int
+    ]  # By `_row_keys`: the engine that was chosen while the row was held out.
+    vouched: Keys  # By `_content_keys`: rows that were once trained on with --force.
 
     @classmethod
     def of(cls, folder: Path, manifest: Manifest) -> Self:
-        files, choices = manifest.files, dict[int, int]()
+        files = manifest.files
+        sources = rows = engines = vouched = _hashes([])
+        if SOURCES in files:
+            sources = np.load(folder / files[SOURCES])
         if CHOICES in files:
-            rows, engines = read_arrays(folder / files[CHOICES], "rows", "engines")
-            choices = dict(zip(rows.tolist(), engines.tolist(), strict=True))
-        return cls(np.load(folder / files[SOURCES]) if SOURCES in files else _hashes([]), choices)
+            rows, engines, vouched = read_arrays(
+                folder / files[CHOICES], "rows", "engines", "vouched"
+            )
+        return cls(sources, dict(zip(rows.tolist(), engines.tolist(), strict=True)), vouched)
+
+    def vouches_for(self, examples: Sequence[Example]) -> Bools:
+        return np.isin(_content_keys(examples), self.vouched)
 
     def has_source(self, examples: Sequence[Example]) -> Bools:
         return np.isin(_hashes(each.row.source for each in examples), self.sources)
@@ -48,8 +59,17 @@ def sources_of(corpus: Corpus) -> Keys:
     return np.unique(_hashes([*own, *(each.source for each in corpus.memory if each.source)]))
 
 
-def choices_of(examples: Sequence[Example], engines: Ints) -> Arrays:
-    return {"rows": _row_keys(examples), "engines": engines.astype(np.uint8)}
+def choices_of(examples: Sequence[Example], engines: Ints, vouched: Sequence[Example]) -> Arrays:
+    """The artifact `CHOICES`."""
+    choices = {"rows": _row_keys(examples), "engines": engines.astype(np.uint8)}
+    return {**choices, "vouched": _content_keys(vouched)}
+
+
+def _content_keys(examples: Sequence[Example]) -> Keys:
+    return _hashes(
+        json.dumps([each.row.source, each.row.candidates, each.reference, each.scores])
+        for each in examples
+    )
 
 
 def _row_keys(examples: Sequence[Example], order: Sequence[int] = ()) -> Keys:

@@ -1,32 +1,30 @@
 """Notices engines' columns that have changed places since the deployed model was trained."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from selector.errors import DataError
 from selector.features import record
 from selector.model.ngrams import contested_share
 from selector.text.batch import tokenize
 from selector.text.tokens import pair_hash
-from training.corpus.example import Corpus, Example
-from training.corpus.validation import stretches
+from training.corpus.example import Example
+from training.corpus.validation.stretches import stretches, where
 from training.deploy.deployed import Deployed
 
 _ROWS = 50  # Looked at together.
 _CERTAIN = 4.0  # Standard errors.
 
 
-def check_columns(corpus: Corpus, old: Deployed) -> None:
-    for rows in stretches([each for each in corpus.examples if each.is_open], _ROWS):
-        for a, b in combinations(range(len(corpus.engines)), 2):
+def swapped_engines(examples: Sequence[Example], old: Deployed) -> Iterator[str]:
+    """Causes for `check_plausibility`."""
+    for rows in stretches([each for each in examples if each.is_open], _ROWS):
+        for (a, first), (b, second) in combinations(enumerate(old.model.manifest.engines), 2):
             if _seen_swapped(rows, a, b, old) or _phrases_swapped(rows, a, b, old):
-                first, second = corpus.engines[a], corpus.engines[b]
-                raise DataError(
-                    f"the engines' columns look swapped: from about row {rows[0].number + 1}, "
-                    f"{first} has what the model in place knows as {second}'s output, and {second} "
-                    f"has {first}'s; correct the header, or train with --force if the data is right"
+                yield (
+                    f"the engines' columns look swapped: {where(rows)}, {first} has what the model "
+                    f"in place knows as {second}'s output, and the reverse; correct the header"
                 )
 
 

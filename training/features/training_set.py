@@ -1,6 +1,6 @@
 """The rows that a model is fitted to, with all that can be worked out once for every fold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -19,10 +19,12 @@ from training.features.families import Families
 from training.features.tokenised import TokenisedCorpus, batches, tokenise_corpus
 from training.parallel import in_parallel
 from training.settings import Settings
-from training.targets import Target, quality, translations
+from training.targets import Target, drift, quality, translations
+from training.targets.metrics import SCORE
 
 # A few thousand weights gain nothing from more candidates than this. The tables still use all.
 _MOST_CANDIDATES = 40_000
+_OUTDATED = 0.1  # The most that a row from before an engine changed counts, and all such together.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class TrainingSet:
     faults: Any  # [rows, engines]: the names of the checks that each candidate fails.
     comparable: Bools  # [rows]: those that can say which engine is better. None if too few can.
     outdated: Bools  # [rows]: those from before an engine changed.
+    first_current: int  # The first example after them, in the corpus. 0 if no engine has changed.
     translation_weight: Floats  # [rows]: 0 for a row that has no translation.
     quality: Floats  # [rows, engines]: NaN where it is not known.
 
@@ -76,12 +79,23 @@ class TrainingSet:
 
 
 def prepare(
-    corpus: Corpus, settings: Settings, families: Families, blocks: int = BLOCKS
+    corpus: Corpus,
+    settings: Settings,
+    families: Families,
+    blocks: int = BLOCKS,
+    milestones: Sequence[int] = (),
 ) -> TrainingSet:
-    """`settings` must name their metric."""
+    """`settings` must name their metric. `milestones` are rows where an engine may have changed."""
     examples: Any = np.array(corpus.examples)
     weight, unbiased = targets.weigh(examples, settings)
     translation_weight, _ = translations.weigh(examples, len(settings.engines))
+    stale = drift.count_outdated(
+        examples, unbiased.nonzero()[0], settings.metric == SCORE, milestones
+    )
+    outdated = np.arange(len(examples)) < stale
+    discount = np.where(outdated, _OUTDATED * min(1, (~outdated).sum() / max(1, stale)), 1)
+    weight, translation_weight = weight * discount, translation_weight * discount
+    unbiased = unbiased & ~outdated
     comparable = targets.comparable(examples, weight, unbiased)
     block = assign_blocks(examples, comparable | ~comparable.any(), blocks)
     tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
@@ -115,7 +129,8 @@ def prepare(
         block,
         *_screen([batch for _, batch, _ in cut], examples, settings),
         comparable[rows],
-        np.zeros(len(rows), bool),
+        outdated[rows],
+        stale,
         translation_weight[rows] * stands_for,
         quality.observe(examples, settings),
     )

@@ -2,14 +2,16 @@
 
 from collections import Counter
 
+import numpy as np
+
 from selector.model.signals import PREFIX
 from training.evaluation.guard import Evaluated
 from training.evaluation.scores import GENERAL, SELECTOR, Scores
 from training.features.training_set import TrainingSet
 
+_EXPLORE = "run the selector with --log and --explore 0.05 and train with that log"
 _UNBIASED_ROWS = (
-    "To measure and improve the choice, run the selector with --log and --explore 0.05 and train "
-    "with that log, or add a few hundred independent references."
+    f"To measure and improve the choice, {_EXPLORE}, or add a few hundred independent references."
 )
 
 
@@ -41,15 +43,20 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
 
     target = data.target
     plain = data.is_open & ~target.unbiased & (target.weight > 0) & ~data.outdated
-    if new.scores and plain.any():  # Where a check decided there was nothing to explore.
+    if new.scores and plain.any():  # Only open rows: where a check decides, none is explored.
         sentences.append(
             f"{plain.sum():,} post-edits had too little exploration behind them to compare the "
             f"engines, so they taught only vocabulary and phrasing. {_UNBIASED_ROWS}"
         )
     if data.outdated.any():
         sentences.append(
-            f"The engines' standing changed for good at about row {data.outdated.sum() + 1:,}, as "
-            "when one is upgraded, so the rows before it count little and are not measured on."
+            f"An engine seems to have changed after the first {data.first_current:,} rows, so "
+            "those count little and are not measured on. Rows are taken to be in order of time."
+        )
+    if lone := (data.is_open & ~np.isnan(data.quality).all(axis=1) & (target.weight == 0)).sum():
+        sentences.append(
+            f"{lone:,} rows score one output with too little exploration behind it to compare the "
+            f"engines, so they taught only quality. To compare them, {_EXPLORE}."
         )
     for engine, kinds in count_faults(data).items():
         found = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
