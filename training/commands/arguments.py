@@ -28,22 +28,13 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("train", "train or retrain a model", _data, _model, _task, _labels, _features)
     add("--memory", **_FILES, help="earlier translations that have no engine outputs")
     add("--report", type=Path, metavar="DIR", help="default: the model's folder with -report added")
-    add(
-        "--force",
-        action="store_true",
-        help="publish even if worse, unchanged, suspect or for another task",
-    )
+    add("--force", action="store_true", help="even if worse, unchanged, suspect or another task")
     add("--trial", action="store_true", help="on sample data: the next training need not beat it")
     command("label", "write the best engine for each row", _data, _task, _labels)
     add = command("evaluate", "score a model on rows that it has not seen", _data, _model)
     add("--metric", choices=_METRICS, help="default: the model's")
     add = command("rollback", "go back to the previous model", _model)
-    add(
-        "--report",
-        type=Path,
-        metavar="DIR",
-        help="as in training, so that the report goes back too",
-    )
+    add("--report", type=Path, metavar="DIR", help="as in training; the report goes back too")
     add = command("compare", "print the paper's two tables", _data, _task, _labels, _features)
     add("--folds", type=_at_least(3), default=5, metavar="K", help="default: 5")
     command("syntax", "make a tagger and parser for a language", syntax_command.add_arguments)

@@ -15,7 +15,7 @@ from training.deploy.seen import Seen
 from training.evaluation.cross_validation import predict
 from training.evaluation.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
 from training.settings import Settings
-from training.targets import comparable, make_target, weigh
+from training.targets import comparable, knows_best, make_target, weigh
 from training.targets.labelling import label
 from training.targets.translations import Weights
 
@@ -42,8 +42,7 @@ def evaluate(
 
     weights = Weights(weight[kept], unbiased[kept])
     target = make_target(examples, weights, assign_groups(examples), settings)
-    choices = {
-        SELECTOR: predict(model, examples, np.arange(len(examples))).engine,
-        BEST_POSSIBLE: label(target, examples, settings).labels,
-    }
+    choices = {SELECTOR: predict(model, examples, np.arange(len(examples))).engine}
+    if knows_best(examples, settings).all():
+        choices[BEST_POSSIBLE] = label(target, examples, settings).labels
     return score_choices(target, settings.engines, choices)

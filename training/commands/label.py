@@ -1,13 +1,15 @@
 """`selector-train label`: the best engine for each row of some files."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
+from selector.errors import DataError
 from training.commands.plan import read_corpus
 from training.settings import Settings
-from training.targets import make_target, weigh
+from training.targets import knows_best, make_target, weigh
 from training.targets.labelling import label
 from training.targets.translations import Weights
 
@@ -15,8 +17,9 @@ from training.targets.translations import Weights
 def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -> list[str]:
     """An engine's name per row, and an empty one for a row that has nothing to go by."""
     corpus, settings = read_corpus(settings, data, logs=logs)
-    weights = weigh(corpus.examples, settings).values
-    examples = [each for each, weight in zip(corpus.examples, weights, strict=True) if weight]
+    known = knows_best(corpus.examples, settings) & (weigh(corpus.examples, settings).values > 0)
+    if not (examples := list(compress(corpus.examples, known))):
+        raise DataError("a row's best engine is known only where two of its outputs have scores")
     alike = np.ones(len(examples))
     target = make_target(examples, Weights(alike, alike > 0), np.arange(len(examples)), settings)
     names = [""] * corpus.rows_read

@@ -14,12 +14,13 @@ from training.deploy.package import to_files, with_provenance
 from training.deploy.publish import in_place, locked, note_refusal, publish
 from training.deploy.swapped import swapped_engines
 from training.evaluation.guard import fit_and_evaluate
-from training.evaluation.scores import Scores
+from training.evaluation.scores import BEST_POSSIBLE, Scores
 from training.features.training_set import prepare
 from training.report.facts import gather_facts
 from training.report.files import Reports
-from training.report.summary import summarise
+from training.report.summary import list_faults, summarise
 from training.settings import Settings
+from training.targets import knows_best
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,19 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
 
         milestones = (to_match.outdated, to_match.rows) if to_match else ()
         data = prepare(corpus, plan.settings, plan.families, milestones=milestones)
-        biased = to_match and not data.target.unbiased.all()
-        new = fit_and_evaluate(
-            data, to_match.selection_rates(corpus) if to_match and biased else None
+        rates = (
+            to_match.selection_rates(corpus)
+            if to_match and not data.target.unbiased.all()
+            else None
         )
+        new = fit_and_evaluate(data, rates)
+        if new.scores and not knows_best(data.examples[data.comparable], plan.settings).all():
+            measured = [line for line in new.scores.choices if line.name != BEST_POSSIBLE]
+            new = replace(new, scores=replace(new.scores, choices=measured))
         accepted, remarks = gate.decide(new, data, corpus, to_match, job.force)
-        sentences = [*summarise(new, data), *remarks]
-        if not accepted:
-            sentences.insert(0, "The new model was refused, so the model in place stays.")
+        sentences = (
+            [*summarise(new, data), *remarks] if accepted else [*remarks, *summarise(new, data)]
+        )
 
         files = to_files(with_provenance(new, data, corpus, named, plan.fingerprint, vouched))
         facts = gather_facts(new, data, [*sentences, *corpus.notes], accepted)
@@ -79,7 +85,8 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
             publish(job.folder, files, deployed.model.manifest if deployed else None)
         elif deployed:
             note_refusal(job.folder, deployed.model.manifest, plan.fingerprint)
-        return Outcome(not accepted, [*sentences, f"The report is {page}."], new.scores, accepted)
+        sentences += [*list_faults(data), f"The report is {page}."]
+        return Outcome(not accepted, sentences, new.scores, accepted)
 
 
 def _validate(plan: Plan, old: Deployed | None) -> list[Example]:

@@ -7,6 +7,7 @@ from training.deploy.deployed import Deployed
 from training.evaluation.cross_validation import predict
 from training.evaluation.guard import Evaluated
 from training.features.training_set import TrainingSet
+from training.report.summary import in_words
 from training.targets.significance import Estimate, paired_test
 
 _PROBABLY = 1.645  # Standard errors: chance gives such a loss once in twenty.
@@ -16,7 +17,7 @@ _LESS_DATA = 0.8  # A share of the deployed model's. Dropping a few bad rows is 
 
 class Decision(NamedTuple):
     accepted: bool
-    remarks: list[str]
+    remarks: list[str]  # The first is the verdict on a model that is refused.
 
 
 def decide(
@@ -28,11 +29,8 @@ def decide(
     remarks, objection = [], None
     gain, rows = _compare(new, data, old) if new.scores else (None, 0)
     if gain:
-        remarks.append(
-            f"On {rows:,} rows that both models held out or never saw, it gains {gain.value:+.2f} "
-            f"{data.target.metric.name} over the earlier model "
-            f"({gain.low:+.2f} to {gain.high:+.2f})."
-        )
+        over = in_words(gain, data.target.metric.name, "the earlier one")
+        remarks.append(f"On {rows:,} rows that both held out or never saw, the new model {over}.")
     elif new.scores:
         remarks.append(
             "Too few rows are unknown to both this and the earlier model to compare them."
@@ -47,11 +45,12 @@ def decide(
     had, has = old.rows - old.outdated, len(corpus.examples)
     smaller = has < _LESS_DATA * had and not retranslated
     if gain and gain.value < 0 and not gain.exceeds(-_PROBABLY):
-        objection = "That is probably worse"
+        objection = "it is probably worse"
     elif smaller and not (gain and gain.exceeds(_PROBABLY)):
-        objection = f"It has {has:,} rows against {had:,}, and is not clearly better"
+        objection = f"it has {has:,} rows against {had:,}, and is not clearly better"
     if objection and not force:
-        remarks.append(f"{objection}; --force would publish it all the same.")
+        remarks.insert(0, f"The new model was refused: {objection}.")
+        remarks.append("The model in place stays, unless you train with --force.")
     if lost := old.seen.missing_from(corpus):
         remarks.append(
             f"The earlier model learned from {lost:,} sources that are missing now: "

@@ -1,49 +1,60 @@
 """Notices engines' columns that have changed places since the deployed model was trained."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
+from selector.arrays import Floats
 from selector.features import record
+from selector.model.model import Model
 from selector.model.ngrams import contested_share
 from selector.text.batch import tokenize
 from selector.text.tokens import pair_hash
 from training.corpus.example import Example
 from training.corpus.validation.stretches import stretches, where
 from training.deploy.deployed import Deployed
+from training.deploy.seen import Seen
 
-_ROWS = 50  # Looked at together.
-_CERTAIN = 4.0  # Standard errors.
+_SIZES = 50, 400  # Of the stretches. Engines that write alike take the longer to tell apart.
+_CLEARLY = 3.0  # Standard errors. Columns that are in order fall on the other side of 0.
 
 
 def swapped_engines(examples: Sequence[Example], old: Deployed) -> Iterator[str]:
     """Causes for `check_plausibility`."""
-    for rows in stretches([each for each in examples if each.is_open], _ROWS):
+    for rows in _stretches([each for each in examples if each.is_open], old.seen):
+        like = _likeness(rows, old.model)
         for (a, first), (b, second) in combinations(enumerate(old.model.manifest.engines), 2):
-            if _seen_swapped(rows, a, b, old) or _phrases_swapped(rows, a, b, old):
+            wrong = like[:, a, b] + like[:, b, a] - like[:, a, a] - like[:, b, b]
+            errors = wrong.mean() / max(wrong.std(), 1e-9) * len(rows) ** 0.5
+            if errors > _CLEARLY or _seen_swapped(rows, a, b, old.seen):
                 yield (
                     f"the engines' columns look swapped: {where(rows)}, {first} has what the model "
                     f"in place knows as {second}'s output, and the reverse; correct the header"
                 )
 
 
-def _seen_swapped(rows: Sequence[Example], a: int, b: int, old: Deployed) -> bool:
+def _stretches(examples: Sequence[Example], seen: Seen) -> Iterator[Sequence[Example]]:
+    """New rows are kept apart, since a few that the model has learned would drown them out."""
+    known = seen.has_source(examples)
+    for part in (list(compress(examples, each)) for each in (known, ~known)):
+        for size in _SIZES if len(part) >= _SIZES[0] else ():
+            yield from stretches(part, min(size, len(part)))
+
+
+def _seen_swapped(rows: Sequence[Example], a: int, b: int, seen: Seen) -> bool:
     order = [{a: b, b: a}.get(at, at) for at in range(len(rows[0].row.candidates))]
-    as_given, swapped = (old.seen.held_out_choices(rows, each) >= 0 for each in ((), order))
+    as_given, swapped = (seen.held_out_choices(rows, each) >= 0 for each in ((), order))
     return bool((swapped & ~as_given).mean() > 0.5)
 
 
-def _phrases_swapped(rows: Sequence[Example], a: int, b: int, old: Deployed) -> bool:
-    """Whether each of the two columns has the phrases that the other engine is on record for."""
-    if "record" not in old.model.resources:
-        return False
-    batch = tokenize([each.row for each in rows], old.model.tokenizers)
-    grams, table = batch.tokens.grams[:, batch.first :], old.model.resources["record"]
-    by_a, by_b = (
-        table[pair_hash(np.full(1, engine + 1, np.uint32), grams)][..., record.WRITTEN]
-        for engine in (a, b)
-    )
-    like_a = batch.sum_candidates(((by_a - by_b) * contested_share(batch)).sum(axis=0))
-    wrong = like_a[:, b] - like_a[:, a]  # [rows]
-    return bool(wrong.mean() > _CERTAIN * wrong.std() / len(rows) ** 0.5)
+def _likeness(rows: Sequence[Example], model: Model) -> Floats:
+    """[rows, columns, engines]: how much of a column's own phrasing an engine is on record for."""
+    engines = len(model.manifest.engines)
+    if "record" not in model.resources:
+        return np.zeros((len(rows), engines, engines))
+    batch = tokenize([each.row for each in rows], model.tokenizers)
+    grams, share = batch.tokens.grams[:, batch.first :], contested_share(batch)
+    keys = (pair_hash(np.full(1, engine + 1, np.uint32), grams) for engine in range(engines))
+    written = (model.resources["record"][each][..., record.WRITTEN] for each in keys)
+    return np.dstack([batch.sum_candidates((each * share).sum(axis=0)) for each in written])

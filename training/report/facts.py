@@ -14,6 +14,7 @@ from training.report.cases import Case, best_and_worst
 from training.report.importance import Feature, rank_features
 from training.report.summary import count_faults
 from training.report.thresholds import Threshold, find_thresholds
+from training.targets import knows_best
 from training.targets.labels import selected
 from training.targets.metrics import SCORE
 from training.targets.significance import Estimate, paired_test
@@ -65,7 +66,8 @@ def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accept
     held_out = new.held_out
     # Only post-edits show what an editor changes, so references are left out where there are any.
     edited = np.array([each.edited_from is not None for each in data.examples])
-    post_edited = metric.name != SCORE and edited[held_out.rows].sum() >= FEWEST_ROWS
+    enough = FEWEST_ROWS if new.scores else 1
+    post_edited = metric.name != SCORE and edited[held_out.rows].sum() >= enough
     judged = held_out.only(edited | (not post_edited))
     facts = Facts(
         verdict=sentences[0],
@@ -88,7 +90,7 @@ def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accept
     )
     if new.scores is None:
         return facts
-    chosen = held_out.only(data.comparable & data.is_open & data.target.observed.all(axis=1))
+    chosen = held_out.only(data.comparable & data.is_open & knows_best(data.examples, settings))
     right = selected(data.target.unbeaten[chosen.rows], chosen.engine)
     best, worst = best_and_worst(chosen, data)
     return replace(

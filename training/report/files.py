@@ -72,11 +72,8 @@ class Reports:
 
     def _show(self, identity: str, changed: bool) -> None:
         for suffix in _SUFFIXES:
-            filed, shown = (
-                self.folder / _FILED / (identity + suffix),
-                self.folder / (_LIVE + suffix),
-            )
-            if filed.exists():
+            shown = self.folder / (_LIVE + suffix)
+            if (filed := self.folder / _FILED / (identity + suffix)).exists():
                 self._draft(suffix, filed.read_bytes()).replace(shown)
             elif changed:
                 shown.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """What a training run found, in words."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from selector.model.signals import PREFIX
 from training.evaluation.guard import Evaluated
 from training.evaluation.scores import GENERAL, SELECTOR, Scores
 from training.features.training_set import TrainingSet
+from training.targets.metrics import SCORE
+from training.targets.significance import Estimate
 
 _EXPLORE = "run the selector with --log and --explore 0.05 and train with that log"
 _UNBIASED_ROWS = (
@@ -58,10 +61,13 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
             f"{lone:,} rows score one output with too little exploration behind it to compare the "
             f"engines, so they taught only quality. To compare them, {_EXPLORE}."
         )
+    return sentences
+
+
+def list_faults(data: TrainingSet) -> Iterator[str]:
     for engine, kinds in count_faults(data).items():
         found = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
-        sentences.append(f"Faults in {engine}'s {len(data.block):,} outputs: {found}.")
-    return sentences
+        yield f"Faults in {engine}'s {len(data.block):,} outputs: {found}."
 
 
 def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
@@ -71,10 +77,19 @@ def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
     return {engine: dict(own.most_common()) for engine, own in named if own}
 
 
+def in_words(gain: Estimate, metric: str, baseline: str) -> str:
+    value, low, high = (f"{each:+z.{decimals(gain)}f}" for each in gain)
+    unit = "in mean score" if metric == SCORE else metric
+    return f"gains {value} {unit} over {baseline} (95% interval {low} to {high})"
+
+
+def decimals(figure: Estimate) -> int:
+    """Two, or more on a scale so fine that two would hide the interval."""
+    return 2 + sum(0 < figure.high - figure.low < width for width in (0.1, 0.01))
+
+
 def _gain(who: str, scores: Scores, line: str) -> str:
     gain = scores[line].gain
-    return (
-        f"On {scores.rows:,} held-out rows {who} gains {gain.value:+.2f} {scores.metric} over "
-        f"{scores.best_engine}, the best engine (95% interval {gain.low:+.2f} to {gain.high:+.2f})"
-        + ("." if gain.low > 0 else ", which is not a clear gain.")
-    )
+    over = in_words(gain, scores.metric, f"{scores.best_engine}, the best engine")
+    doubt = "" if gain.low > 0 else ", which is not a clear gain"
+    return f"On {scores.rows:,} held-out rows {who} {over}{doubt}."

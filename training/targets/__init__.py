@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from selector.arrays import Bools, Floats, Ints
 from training.corpus.example import Example
 from training.corpus.validation import FEWEST_ROWS
@@ -10,7 +12,7 @@ from training.targets import scores, translations
 from training.targets.metrics import METRICS, SCORE
 from training.targets.target import Target
 
-__all__ = ["Target", "comparable", "make_target", "metric_for", "weigh"]
+__all__ = ["Target", "comparable", "knows_best", "make_target", "metric_for", "weigh"]
 
 
 def metric_for(examples: Sequence[Example], settings: Settings) -> str:
@@ -32,6 +34,12 @@ def comparable(examples: Sequence[Example], weight: Floats, unbiased: Bools) -> 
     """[rows]: the unbiased ones, unless they are a handful among others."""
     choices = sum(examples[row].is_open for row in unbiased.nonzero()[0].tolist())
     return unbiased & (choices >= FEWEST_ROWS or not weight[~unbiased].any())
+
+
+def knows_best(examples: Sequence[Example], settings: Settings) -> Bools:
+    """[rows]: those that show their own best output, and do not only count towards a mean."""
+    scored = ~np.isnan(scores.given(examples, len(settings.engines)))
+    return (scored.sum(axis=1) > 1) | (settings.metric != SCORE)
 
 
 def make_target(

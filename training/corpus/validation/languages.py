@@ -17,15 +17,16 @@ def reversed_languages(examples: Sequence[Example], source: str, target: str) ->
         for path in frequency_files(lang).values():
             table, tokenizer = Table.load(path), Tokenizer(lang)
             for rows in stretches(examples, 50):
-                sources = [each.row.source for each in rows]
-                outputs = [max(each.row.candidates, key=len) for each in rows]
-                lead = _familiarity(outputs, table, tokenizer) - _familiarity(
-                    sources, table, tokenizer
-                )
-                if (lead if side == "source" else -lead) > _CLEARLY:
+                texts = {
+                    "source": [each.row.source for each in rows],
+                    "target": [max(each.row.candidates, key=len) for each in rows],
+                }
+                own, rival = (_familiarity(texts[each], table, tokenizer) for each in (side, other))
+                if rival > own + _CLEARLY:
                     yield (
-                        f"the languages look reversed: --{side}-lang is {lang}, but {where(rows)} "
-                        f"it is the {other} text that looks like {lang}; correct the two codes"
+                        f"the languages look reversed or wrong: --{side}-lang is {lang}, but "
+                        f"{where(rows)} the {other} text looks more like {lang} than the {side} "
+                        "text does; correct the codes or the files"
                     )
 
 
