@@ -46,9 +46,9 @@ def test_apertiums_lines_stay_apart_and_lose_only_their_marks(run, tmp_path):
 
 def test_a_slow_second_engine_shifts_no_line(run, plain_model):
     sources = [f"La casa {number} es grande. {' ' * 300}" for number in range(500)]
-    smt = r"cat > held; sleep 1; awk '{ print NR % 2 ? $3 : substr($0, 1, 0) }' held"
+    smt = """cat > held; sleep 1; awk '{ print NR % 2 ? "Home " $3 " is large." : "" }' held"""
     status, lines, _ = run("From a stream", smt, sources, plain_model())
-    assert status == 0 and lines[::2] == list(map(str, range(0, 500, 2)))
+    assert status == 0 and lines[::2] == [f"Home {n} is large." for n in range(0, 500, 2)]
     assert [line.strip() for line in lines[1::2]] == [
         f"The house {number} is big." for number in range(1, 500, 2)
     ]

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.peers import most_fluent, most_similar
 from selector import Selector
+from selector.pretrained import Adequacy, Fluency
 from training.commands.train import Job, train
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
@@ -39,7 +40,9 @@ def model(tmp_path_factory, lines):
 def test_the_pretrained_models_feed_the_ngram_network(model):
     manifest = Selector.load(model).manifest
     assert {"fluency", "adequacy"} <= set(manifest.families)
-    assert any("fluency" in name for name in manifest.network.inputs)
+    assert {f"sum_{name}" for name in (*Fluency.names, *Adequacy.names)} <= {
+        *manifest.network.inputs
+    }
 
 
 def test_a_copy_serves_without_torch_or_the_cache_and_in_any_batch(model, lines, tmp_path):
