@@ -12,7 +12,7 @@ import pytest
 from selector import Selector
 from selector.model.manifest import NAME
 from selector.model.summary import describe
-from training.commands.cli import main
+from training.commands.cli import WORSE, main
 from training.corpus.decisions import Decisions
 from training.corpus.keys import text_key
 
@@ -71,7 +71,10 @@ def test_a_stored_model_can_be_evaluated_retrained_and_rolled_back_to(stored, tm
     before = Selector.load(model).manifest
     assert main(["evaluate", "--model", str(model), "--data", str(data)]) == 0
     assert "selector" in capsys.readouterr().out
-    assert main(["train", "--model", str(model), "--data", str(data)]) == 0
+    retrain = ["train", "--model", str(model), "--data", str(data)]
+    if (status := main(retrain)) == WORSE:  # On so few rows, either model may be the better.
+        status = main([*retrain, "--force"])
+    assert status == 0
     after = Selector.load(model).manifest
     assert after.identity != before.identity
     assert all(after.settings[name] == before.settings[name] for name in ("preset", "features"))

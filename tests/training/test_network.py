@@ -7,7 +7,7 @@ from scipy.special import expit
 from training.fit.network import Learner, Weights
 
 RNG = np.random.default_rng(0)
-X = RNG.normal([0, 5, -2], [1, 3, 0.5], (20_000, 3)).astype(np.float32)
+X = RNG.normal([0, 5, -2], [1, 3, 0.5], (300_000, 3)).astype(np.float32)
 NO_NUISANCE, EVEN = np.zeros((len(X), 0), np.float32), np.ones(len(X))
 BLANK = Weights(np.zeros((3, 0)), np.zeros(0), np.zeros(0), np.zeros(1), np.zeros(3))
 START = Weights(*(RNG.normal(0, 0.3, shape) for shape in [(3, 6), 6, 6, 1]), X.mean(axis=0))
