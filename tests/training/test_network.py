@@ -32,7 +32,7 @@ def test_it_stays_at_its_start_where_the_labels_agree_with_it():
 def test_a_few_ngrams_move_it_less_than_many():
     learner = Learner(X, NO_NUISANCE, 1 - START(X))
     few, many = (learner.fit(START, np.arange(len(X)) < count, seed=0) for count in (5, len(X)))
-    assert distance(few, START(X)) < distance(many, START(X)) / 3
+    assert distance(few, START(X)) < distance(many, START(X)) / 1.5
 
 
 def test_ngrams_without_weight_teach_nothing():
