@@ -1,9 +1,12 @@
 import logging
+import shutil
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 
-from tests.training.made_up import save
+from selector.checks import checker
+from tests.training.made_up import make_rows, save
 from training.commands.cli import main
 
 # Enough to see a copied word, and quick.
@@ -17,7 +20,14 @@ class Run(NamedTuple):
 
 
 @pytest.fixture
-def run(capsys, caplog):
+def basic_checks(monkeypatch):
+    """The other checks would rightly object that the made-up language is not English."""
+    basic = [check for check in checker.CHECKS if check.name in ("empty", "untranslated")]
+    monkeypatch.setattr(checker, "CHECKS", basic)
+
+
+@pytest.fixture
+def run(capsys, caplog, basic_checks):
     """`selector-train`, in this process."""
 
     def run(*arguments):
@@ -52,3 +62,19 @@ def retrain(run, tmp_path, model):
 def train(retrain):
     """The same, from Swedish to English and with few features unless told otherwise."""
     return lambda rows, *options: retrain(rows, *QUICK, *options)
+
+
+@pytest.fixture
+def deployed(run, shared_folder, model):
+    """As after `train(make_rows(80))`, which is run only once. Gives that run."""
+    own = shared_folder / "deployed"
+    with FileLock(shared_folder / "deployed.lock"):
+        if not (own / "out").exists():
+            own.mkdir(exist_ok=True)
+            data = save(own / "rows.tsv", make_rows(80))
+            (own / "out").write_text(
+                run("train", "--data", data, "--model", own / "model", *QUICK).out
+            )
+    for name in "model", "model-report":
+        shutil.copytree(own / name, model.with_name(name))
+    return Run(0, (own / "out").read_text(), "")

@@ -49,6 +49,20 @@ def as_post_edits(rows, shown, **columns):
     ]
 
 
+def as_scores(rows, engines=ENGINES, low=20.0, high=80.0):
+    """Without their references, and with a `high` score for the good engine."""
+    return [
+        {key: row[key] for key in ("source", *engines)}
+        | {f"{engine}_score": high if engine == row["good"] else low for engine in engines}
+        for row in rows
+    ]
+
+
+def led_by(engine, count=60, seed=3):
+    """Rows in which no feature tells the engines apart, and one is always better."""
+    return make_rows(count, seed, good=[engine], fault="swap")
+
+
 def save(path: Path, rows) -> Path:
     """As JSON Lines or TSV, by the extension."""
     if path.suffix == ".jsonl":

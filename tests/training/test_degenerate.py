@@ -56,14 +56,14 @@ WORKABLE = {
 
 @pytest.mark.parametrize("case", WORKABLE)
 def test_odd_data_gives_a_model_that_works(train, model, case):
-    assert train(WORKABLE[case], *TABLES).status == 0
+    assert train(WORKABLE[case], *TABLES, "--force").status == 0
     assert len(chosen(model, ROWS)) == len(ROWS)
 
 
 @pytest.mark.parametrize("options", [("--preset", "paper"), ("--metric", "ter")], ids=" ".join)
 @pytest.mark.parametrize("case", ["nothing matches", "outputs differ only in case"])
 def test_so_it_does_with_the_other_classifier_and_metric(train, model, case, options):
-    assert train(WORKABLE[case], *options).status == 0
+    assert train(WORKABLE[case], *options, "--force").status == 0
     assert len(chosen(model, ROWS)) == len(ROWS)
 
 

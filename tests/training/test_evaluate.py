@@ -17,8 +17,8 @@ def scores(table, name):
 
 
 @pytest.fixture
-def evaluate(run, tmp_path, example_model):
-    def evaluate(rows, *options, model=example_model):
+def evaluate(run, tmp_path, deployed, model):
+    def evaluate(rows, *options, model=model):
         data = save(tmp_path / "test.tsv", rows)
         return run("evaluate", "--data", data, "--model", model, *options)
 
@@ -29,10 +29,10 @@ def evaluate(run, tmp_path, example_model):
     ("options", "metric"),
     [((), sacrebleu.corpus_bleu), (("--metric", "chrf"), sacrebleu.corpus_chrf)],
 )
-def test_evaluate_scores_what_the_runtime_chooses(evaluate, example_model, options, metric):
+def test_evaluate_scores_what_the_runtime_chooses(evaluate, model, options, metric):
     done, references = evaluate(UNSEEN, *options), [[row["reference"] for row in UNSEEN]]
     outputs = {
-        "selector": list(map(str, Selector.load(example_model).choose_many(UNSEEN))),
+        "selector": list(map(str, Selector.load(model).choose_many(UNSEEN))),
         "smt": [row["smt"] for row in UNSEEN],
     }
     for name, texts in outputs.items():
@@ -42,7 +42,7 @@ def test_evaluate_scores_what_the_runtime_chooses(evaluate, example_model, optio
 
 
 def test_evaluate_warns_of_rows_from_the_training_data_or_memory(evaluate, train, model, tmp_path):
-    train(ROWS, "--memory", save(tmp_path / "memory.tsv", UNSEEN[:3]))
+    train(ROWS, "--force", "--memory", save(tmp_path / "memory.tsv", UNSEEN[:3]))
     assert "trained on 13 of these rows" in evaluate(ROWS[:10] + UNSEEN, model=model).err
 
 
@@ -55,7 +55,7 @@ def test_evaluate_takes_a_single_row(evaluate):
 
 
 def test_evaluate_names_a_missing_model(evaluate, model):
-    done = evaluate(UNSEEN, model=model)
+    done = evaluate(UNSEEN, model=model / "none")
     assert done.status == 1
     assert str(model) in done.err
 

@@ -7,7 +7,7 @@ import pytest
 
 from selector import Selector
 from selector.errors import DataError
-from tests.training.made_up import ENGINES, make_rows, post_edit, save
+from tests.training.made_up import ENGINES, as_post_edits, make_rows, post_edit, save
 from training.corpus.assemble import assemble
 from training.corpus.origin import closest
 from training.readers import Wanted
@@ -41,9 +41,9 @@ def log(tmp_path):
 
 
 @pytest.fixture
-def shown(example_model, log):
+def shown(basic_checks, log):
     """The choices for ROWS, which are now in the log."""
-    return list(Selector.load(example_model, log=log, explore=0.3).choose_many(ROWS))
+    return list(Selector.load(log=log, explore=0.3).choose_many(ROWS))
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_an_export_gets_candidates_origin_and_propensity_from_the_log(join, show
         assert example.propensity == choice.propensity
     assert {choice.propensity for choice in shown} == {0.3, 0.7}
     assert corpus.memory == [("Aldrig visad.", "Never shown.")]
-    assert corpus.notes[0] == "Matched 40 of 41 translations to the log."
+    assert corpus.notes[0] == "Matched 40 of 41 rows to the log."
     assert "their source is not in the log (first at" in corpus.notes[1]
 
 
@@ -96,6 +96,14 @@ def test_an_independent_reference_gets_candidates_but_stays_a_reference(shown, l
     rows = [{key: row[key] for key in ("source", "reference")} for row in ROWS]
     examples = assemble([save(tmp_path / "rows.tsv", rows)], WANTED, logs=[log]).examples
     assert [(each.edited_from, each.propensity) for each in examples] == [(None, None)] * 40
+
+
+def test_a_row_keeps_its_own_outputs_when_its_source_was_logged_with_others(edits, log, tmp_path):
+    rows = as_post_edits([ROWS[0] | {"rbmt": "Old one.", "smt": "Old two."}, ROWS[1]], "smt")
+    rows = [row | {"edited_from": ""} for row in rows]
+    old, same = assemble([save(tmp_path / "rows.tsv", rows)], WANTED, logs=[log]).examples
+    assert (old.row.candidates, old.propensity) == (("Old one.", "Old two."), None)
+    assert same.propensity in (0.3, 0.7)
 
 
 def test_rotated_logs_are_read_and_a_cut_line_is_counted(join, edits, log, tmp_path):

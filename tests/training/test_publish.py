@@ -1,8 +1,10 @@
 """Whatever stops a training, the folder keeps a whole model and the one before it."""
 
 import errno
+import io
 import os
 import shutil
+import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,28 +12,32 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from selector import Selector
 from selector.errors import ModelError
+from selector.model.folder import load_model
 from selector.model.manifest import NAME, read_manifest
 from tests.training.made_up import contents, make_rows, save
 from training.commands.train import Job, train
+from training.deploy.package import to_files
 from training.deploy.publish import PREVIOUS, in_place, locked, publish, roll_back
-from training.fit.export import Package
+from training.fit.model import Package
 
 SETTINGS = {"source_lang": "sv", "target_lang": "en", "features": ("unknowns",), "sweeps": 2}
 
 
-@pytest.fixture(scope="module")
-def packages(tmp_path_factory):
-    """Four different models, ready to publish."""
-    made = []
-    for seed in range(4):
-        folder = tmp_path_factory.mktemp("packages") / "model"
-        train(Job([save(folder.with_name("rows.tsv"), make_rows(55, seed))], folder), SETTINGS)
-        manifest = read_manifest(folder / NAME)
-        made.append(Package(manifest, {part: folder / f for part, f in manifest.files.items()}))
+@pytest.fixture
+def packages(deployed, model):
+    """Four models that differ in some of their files, ready to publish in the empty `model`."""
+    folder = model.rename(model.with_name("trained"))
+    manifest, made = read_manifest(folder / NAME), []
+    for number in range(4):
+        np.save(seen := io.BytesIO(), np.arange(number, dtype=np.uint64))
+        artifacts = {part: folder / name for part, name in manifest.files.items()}
+        own = replace(manifest, fingerprint=str(number))
+        made.append(to_files(Package(own, artifacts | {"seen.npy": seen.getvalue()})))
     return made
 
 
@@ -140,14 +146,14 @@ def test_a_reader_that_began_before_a_publication_gets_the_whole_old_model(model
     put(model, packages[1])
     begun = read_manifest(model / NAME)
     put(model, packages[2])
-    assert Selector(model, begun).manifest == packages[1].manifest
+    assert load_model(model, begun).manifest == packages[1].manifest
 
 
 def test_a_model_that_does_not_run_is_not_published(model, packages):
     put(model, packages[0])
     before, new = contents(model), packages[1]
     with pytest.raises(ModelError):
-        put(model, replace(new, manifest=replace(new.manifest, ranking=["smt"])))
+        put(model, new._replace(manifest=replace(new.manifest, ranking=["smt"])))
     assert contents(model) == before
 
 
@@ -169,12 +175,66 @@ def test_a_rollback_mends_a_damaged_manifest_and_refuses_a_damaged_model(model, 
     assert state(model, packages) == (2, None)
 
 
+@pytest.fixture
+def umask():
+    before = os.umask(0o022)
+    yield os.umask
+    os.umask(before)
+
+
+def modes(folder):
+    return {stat.S_IMODE((folder / name).stat().st_mode) for name in contents(folder)}
+
+
+def test_others_may_not_read_a_first_model(model, packages, umask):
+    put(model, packages[0])
+    assert (stat.S_IMODE(model.stat().st_mode), modes(model)) == (0o750, {0o640})
+
+
+@pytest.mark.parametrize(("mask", "mode"), [(0o077, 0o644), (0o022, 0o640), (0o002, 0o600)])
+def test_later_models_keep_the_mode_in_place_whatever_the_umask(model, packages, umask, mask, mode):
+    put(model, packages[0])
+    for path in model.iterdir():
+        path.chmod(mode)
+    umask(mask)
+    put(model, packages[1])
+    roll_back(model)
+    assert modes(model) == {mode}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+def test_later_models_keep_the_owner_and_group_in_place(model, packages):
+    put(model, packages[0])
+    for path in model.iterdir():
+        os.chown(path, 1234, 5678)
+    put(model, packages[1])
+    found = ((model / name).stat() for name in contents(model))
+    assert {(each.st_uid, each.st_gid) for each in found} == {(1234, 5678)}
+
+
+def test_a_failed_publication_leaves_the_report_and_no_drafts(deployed, train, model, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    def files():
+        return {path: path.read_bytes() for path in reports.rglob("*") if path.is_file()}
+
+    reports = model.with_name("model-report")
+    before = files()
+    (reports / ".draft-killed").mkdir()
+    (reports / ".models" / "draft.html").write_text("Of a run that was killed.")
+    monkeypatch.setattr(os, "fsync", full)
+    assert train(make_rows(85)).status == 1
+    assert files() == before
+    assert not (reports / ".draft-killed").exists()
+
+
 def test_of_two_trainings_at_once_the_second_waits_and_finds_nothing_to_do(model, tmp_path):
     job = Job([save(tmp_path / "rows.tsv", make_rows(55))], model)
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(train, [job] * 2, [SETTINGS] * 2))
     assert sorted("up to date" in each.sentences[0] for each in outcomes) == [False, True]
-    assert Selector.load(model).manifest.stages
+    assert Selector.load(model).manifest.ranker
 
 
 def test_a_killed_process_does_not_keep_the_lock(model, packages):

@@ -12,14 +12,16 @@ from lxml import html
 
 from selector.errors import SelectorError
 from training.commands.train import Job, train
-from training.evaluation.scores import Estimate, Line
-from training.report import write_report
+from training.evaluation.scores import Line
 from training.report.axis import Axis
 from training.report.calibration import Bin, calibration_bins, calibration_error
 from training.report.cases import Candidate, Case, differences
 from training.report.facts import Facts, MoreData
+from training.report.files import Reports
 from training.report.importance import Feature
 from training.report.page import render
+from training.report.thresholds import Threshold, find_thresholds
+from training.targets.significance import Estimate
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 MARKUP = "</style><script>alert(1)</script><img src=x>\"'&{{ 7 * 7 }}"
@@ -30,7 +32,7 @@ def about(value):
 
 
 def facts_of(engines=("rbmt", "smt"), text="The course ends", **changes):
-    names = [*engines, "selector", "best possible"]
+    names = [*engines, "general model", "selector", "best possible"]
     chosen, rival = Candidate(engines[0], f"{text} today."), Candidate(engines[1], f"{text} now.")
     case = Case(text, text, chosen, rival, 0.8, 0.02)
     facts = Facts(
@@ -46,7 +48,13 @@ def facts_of(engines=("rbmt", "smt"), text="The course ends", **changes):
         signature="nrefs:1",
         rows=1200,
         fixed_engine=None,
-        features=[Feature("language", 0.7, True), Feature(f"is_{engines[0]}", 0.3, False)],
+        features=[
+            Feature("language", 0.7, "a language model"),
+            Feature(f"is_{engines[0]}", 0.3, ""),
+        ],
+        model="abc",
+        faults={engines[0]: {"number": 12, "loop": 3}},
+        thresholds=[Threshold(0.2, 1.0, 0.7, None), Threshold(0.8, 0.25, 0.9, 0.6)],
         best_engine=engines[-1],
         scores=[
             Line(name, about(20 + at), about(at + 1 - len(engines)))
@@ -82,7 +90,11 @@ def trained(folder, header=None, **given):
 def test_a_training_reports_the_same_figures_in_both_files(tmp_path):
     facts, page = trained(tmp_path)
     assert page.findtext(".//h1") == facts["verdict"]
-    assert [line["name"] for line in facts["scores"]][2:] == ["selector", "best possible"]
+    assert [line["name"] for line in facts["scores"]][2:] == [
+        "general model",
+        "selector",
+        "best possible",
+    ]
     for line in facts["scores"]:
         assert "{low:.2f} to {high:.2f}".format(**line["score"]) in words_of(page)
     assert facts["annealing"][-1] == pytest.approx(facts["scores"][-1]["score"]["value"])
@@ -105,8 +117,8 @@ def test_ter_falls_as_it_anneals_and_ngram_labels_are_not_credited_to_annealing(
 def test_plain_post_edits_show_no_score(tmp_path):
     facts, page = trained(tmp_path, b"document\tsource\trbmt\tsmt\tpost_edit\n")
     assert not any(facts[key] for key in ("scores", "annealing", "calibration", "best_choices"))
-    headings = [each.text for each in page.iter("h2")]
-    assert headings == ["Nothing was measured", "The features that matter"]
+    headings = [each.text for each in page.iter("h2")][:2]
+    assert headings == ["No gain was measured", "Which segments need a person?"]
 
 
 def test_users_text_stays_text():
@@ -128,6 +140,37 @@ def test_a_refused_model_is_called_so():
     assert "Refused" not in words_of(page_of(facts_of()))
 
 
+def test_the_line_of_the_model_that_is_published_stands_out():
+    for kind, names in (
+        ("trained", ["selector"]),
+        ("general", ["general model"]),
+        ("one engine", []),
+    ):
+        assert page_of(facts_of(kind=kind)).xpath("//tr[@class='ours']//bdi/text()") == names
+
+
+def test_faults_are_counted_by_engine_and_thresholds_show_the_editing():
+    words = words_of(page_of(facts_of()))
+    assert "rbmt 12 number 3 loop smt none" in words
+    assert "0.80 25% 10% 40%" in words
+
+
+def test_thresholds_agree_with_a_plain_loop():
+    estimated, true = np.random.default_rng(0).random((2, 100))
+    true[:10] = np.nan
+    for found in find_thresholds(estimated, true):
+        passed = [t for e, t in zip(estimated[10:], true[10:], strict=True) if e >= found.quality]
+        assert (found.passing, found.true_quality) == pytest.approx(
+            (len(passed) / 90, np.mean(passed))
+        )
+
+
+def test_scores_on_a_fine_scale_get_more_decimals():
+    line = Line("smt", Estimate(0.8412, 0.83, 0.85), Estimate(0.0042, -0.002, 0.011))
+    words = words_of(page_of(facts_of(metric="score", scores=[line, replace(line, name="rbmt")])))
+    assert "0.841" in words and "+0.004" in words
+
+
 def test_a_fixed_engine_has_no_features():
     assert "always takes smt" in words_of(page_of(facts_of(fixed_engine="smt", features=[])))
 
@@ -135,8 +178,8 @@ def test_a_fixed_engine_has_no_features():
 def test_each_of_many_engines_has_a_line_even_one_called_selector():
     engines = ("selector", *"abcdefghijklmno")
     rows = page_of(facts_of(engines)).xpath("//table[@class='scores']/tr[@class]")
-    assert [row.findtext("th/bdi") for row in rows[:-2]] == list(engines)
-    assert [row.get("class") for row in rows] == ["engine"] * 16 + ["ours", "oracle"]
+    assert [row.findtext("th/bdi") for row in rows[:-3]] == list(engines)
+    assert [row.get("class") for row in rows] == ["engine"] * 16 + ["general", "ours", "oracle"]
 
 
 @pytest.mark.parametrize(
@@ -184,15 +227,16 @@ def test_calibration_agrees_with_a_plain_loop():
 
 
 def test_only_the_user_can_read_the_report(tmp_path):
-    page = write_report(facts_of(text="half a pair \ud83d"), tmp_path / "new" / "report")
+    facts = facts_of(text="half a pair \ud83d", accepted=False)
+    page = Reports(tmp_path / "new" / "report").write(facts)
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in page.parent.iterdir()}
-    assert modes == {"report.html": 0o600, "report.json": 0o600}
-    assert page.name == "report.html"
+    assert modes == {"refused.html": 0o600, "refused.json": 0o600, ".models": 0o700}
+    assert page.name == "refused.html"
 
 
 def test_a_full_disk_leaves_the_last_report_whole(tmp_path, monkeypatch):
-    write_report(facts_of(), tmp_path)
-    before, write = {path: path.read_bytes() for path in tmp_path.iterdir()}, Path.write_bytes
+    Reports(tmp_path).write(facts_of(accepted=False))
+    before, write = {path: path.read_bytes() for path in tmp_path.glob("re*")}, Path.write_bytes
 
     def fill_up(path, data):
         write(path, data[:10])
@@ -201,11 +245,11 @@ def test_a_full_disk_leaves_the_last_report_whole(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     with pytest.raises(SelectorError, match=r"No space left.*--report"):
-        write_report(facts_of(text="Newer"), tmp_path)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+        Reports(tmp_path).write(facts_of(text="Newer", accepted=False))
+    assert {path: path.read_bytes() for path in tmp_path.glob("re*")} == before
 
 
 def test_a_file_in_the_folders_place_is_a_clear_error(tmp_path):
     (tmp_path / "report").touch()
     with pytest.raises(SelectorError, match="cannot write the report"):
-        write_report(facts_of(), tmp_path / "report")
+        Reports(tmp_path / "report").write(facts_of())

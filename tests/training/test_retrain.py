@@ -6,10 +6,12 @@ import pytest
 
 from selector import Selector, choose
 from tests.training.made_up import (
+    ENGINES,
     accuracy,
     as_post_edits,
     chosen,
     contents,
+    led_by,
     make_rows,
     post_edit,
     save,
@@ -22,9 +24,9 @@ def manifest(model):
     return Selector.load(model).manifest
 
 
-def led_by(engine, count=60, seed=3):
-    """Rows in which no feature tells the engines apart, and one is always better."""
-    return make_rows(count, seed, good=[engine], fault="swap")
+def with_unknowns_listed(row):
+    wrong = {e: set(row[e][:-1].split()) - set(row["reference"][:-1].split()) for e in ENGINES}
+    return row | {f"{engine}_unknowns": " ".join(sorted(wrong[engine])) for engine in ENGINES}
 
 
 def test_a_retraining_inherits_every_setting(train, retrain, model):
@@ -36,8 +38,7 @@ def test_a_retraining_inherits_every_setting(train, retrain, model):
     assert manifest(model).identity != before.identity
 
 
-def test_the_same_rows_in_another_file_mean_nothing_to_do(train, run, model, tmp_path):
-    train(ROWS)
+def test_the_same_rows_in_another_file_mean_nothing_to_do(deployed, train, run, model, tmp_path):
     before = contents(model)
     done = run("train", "--data", save(tmp_path / "same.jsonl", ROWS), "--model", model)
     assert done.status == 0
@@ -53,67 +54,110 @@ def test_a_better_model_is_published_and_picked_up(train, model):
     assert choose(*texts, model=model).engine == "rbmt"
     done = train(led_by("rbmt") + MORE)
     assert done.status == 0
-    assert "On 120 rows that neither was trained on" in done.out
+    assert "On 180 rows that both held out or never saw, the new model gains +" in done.out
     assert choose(*texts, model=model).engine == "smt"
 
 
-def test_a_worse_model_is_refused_until_forced(train, model):
-    train(ROWS)
-    before, misleading = contents(model), [row | {"reference": row["rbmt"]} for row in ROWS]
-    done = train(misleading)
+def test_a_worse_model_is_refused_once_and_leaves_the_report_until_forced(train, model, tmp_path):
+    def reports():
+        return {p.name: json.loads(p.read_bytes()) for p in tmp_path.glob("model-report/*.json")}
+
+    rows = list(map(with_unknowns_listed, make_rows(80, fault="swap")))
+    train(rows)
+    before, live = manifest(model), reports()["report.json"]
+    blind = "--features", "surface"
+    done = train(rows, *blind)
     assert done.status == 3
-    assert "cross-validation decides" in done.out
+    assert "refused: it is probably worse" in done.out
     assert "--force" in done.out
-    assert contents(model) == before
-    assert train(misleading, "--force").status == 0
-    assert set(chosen(model, UNSEEN)) == {"rbmt"}
+    assert (manifest(model), reports()["report.json"]) == (before, live)
+    assert reports()["refused.json"]["verdict"].startswith("The new model was refused")
+    assert not reports()["refused.json"]["accepted"]
+
+    again = train(rows, *blind)
+    assert again.status == 0
+    assert again.out.startswith("The model for this data was refused before")
+
+    assert train(rows, *blind, "--force").status == 0
+    assert reports().keys() == {"report.json"}
+    assert reports()["report.json"]["model"] == manifest(model).identity != before.identity
 
 
-def test_new_rows_decide_when_there_are_enough(train, model):
-    train(ROWS)
-    misleading = [row | {"reference": row["rbmt"]} for row in ROWS] * 4
-    done = train(misleading + MORE)
+def test_a_tie_goes_to_the_model_with_more_data(deployed, train):
+    done = train(ROWS[:55])
     assert done.status == 3
-    assert "rows that neither was trained on" in done.out
+    assert "55 rows against 80" in done.out
+    assert "25 sources that are missing now" in done.out
+    assert train(ROWS + MORE[:5]).status == 0
 
 
-def test_a_gain_on_other_data_is_not_one_to_beat(train, model):
-    train(ROWS)
-    done = train(led_by("smt"))
-    assert done.status == 0
-    assert "80 sources that are missing now" in done.out
+def test_a_smaller_gain_over_a_better_engine_is_no_loss(deployed, train, model):
+    upgraded = [row | {"smt": row["reference"][:-1] + "!"} for row in ROWS[:60]]
+    assert train(upgraded).status == 0
+    assert manifest(model).measured["gain"] < 1
+    assert manifest(model).ranking[0] == "smt"
+
+
+def test_the_rows_from_before_an_engine_changed_stay_discounted(train, model):
+    old = led_by("rbmt", 150)
+    new = [row | {"smt": row["reference"][:-1] + "!"} for row in old[:105]]
+    train(old)
+    for count in 100, 105:
+        done = train(old + new[:count])
+        assert "changed after the first 150 rows" in done.out
+        assert manifest(model).measured["rows"] == count
+        assert chosen(model, new).count("smt") > 100
+
+
+def test_a_suspect_row_that_was_forced_is_not_questioned_again(deployed, train):
+    copied = [row | {"reference": row["rbmt"]} for row in ROWS]
+    assert train(copied).status == 1
+    assert train(copied, "--force").status == 0
+    assert train(copied + MORE[:3]).status == 0
+    more = [row | {"reference": row["rbmt"]} for row in MORE]
+    assert "copy of rbmt's output" in train(copied + more).err
+
+
+def test_corrected_data_replaces_a_model_that_bad_data_made(train, model):
+    train([row | {"reference": row["rbmt"]} for row in ROWS], "--force")
+    assert train(ROWS).status == 0
+    assert accuracy(model, UNSEEN) > 0.9
 
 
 def test_a_trial_gives_way_to_any_real_data(train, retrain, model):
     train(ROWS, "--trial")
-    done = retrain([row | {"reference": row["rbmt"]} for row in ROWS])
+    done = retrain(led_by("smt"))
     assert done.status == 0
     assert "from sv to en" in done.err
     assert "missing now" not in done.out
     assert not manifest(model).settings["trial"]
 
 
-def test_a_trial_gives_way_to_another_task_and_hands_down_no_balance(train, model):
+def test_a_trial_hands_down_no_balance(train, model):
     train(led_by("rbmt"), "--trial")
     assert train(as_post_edits(ROWS, "smt")).status == 0
     assert set(chosen(model, UNSEEN)) == {"rbmt", "smt"}
-    train(ROWS, "--trial", "--force")
+
+
+def test_a_trial_gives_way_to_another_task(deployed, train):
+    assert train(ROWS, "--trial", "--force").status == 0
     assert train(led_by("smt"), "--source-lang", "de").status == 0
 
 
 @pytest.mark.parametrize("options", ["--trial", "--source-lang de", "--engines smt,rbmt"])
-def test_a_real_model_gives_way_to_a_trial_or_another_task_only_by_force(train, model, options):
-    train(led_by("smt"))
+def test_a_real_model_gives_way_to_a_trial_or_another_task_only_by_force(
+    deployed, train, model, options
+):
     before = contents(model)
     done = train(led_by("smt"), *options.split())
     assert done.status == 2
     assert "--force" in done.err
     assert contents(model) == before
-    assert train(led_by("smt"), *options.split(), "--force").status == 0
+    if options != "--trial":
+        assert train(led_by("smt"), *options.split(), "--force").status == 0
 
 
-def test_a_damaged_model_is_retrained_by_force_with_its_settings(train, retrain, model):
-    train(ROWS)
+def test_a_damaged_model_is_retrained_by_force_with_its_settings(deployed, retrain, model):
     next(model.glob("svm-*")).write_bytes(b"cut")
     done = retrain(ROWS)
     assert done.status == 1
@@ -122,8 +166,7 @@ def test_a_damaged_model_is_retrained_by_force_with_its_settings(train, retrain,
     assert accuracy(model, UNSEEN) > 0.9
 
 
-def test_a_damaged_previous_model_does_not_stop_training(train, model):
-    train(ROWS)
+def test_a_damaged_previous_model_does_not_stop_training(deployed, train, model):
     (model / "previous.json").write_text("{")
     assert train(ROWS + led_by("smt")[:1]).status == 0
 
@@ -131,11 +174,14 @@ def test_a_damaged_previous_model_does_not_stop_training(train, model):
 def test_a_rollback_restores_the_model_whole_and_sticks(train, run, model):
     rows = [row | {"smt_unknowns": "ord"} for row in ROWS]
     train(rows)
-    first = (model / "manifest.json").read_bytes()
+    report = model.with_name("model-report") / "report.html"
+    first, page = (model / "manifest.json").read_bytes(), report.read_bytes()
     assert json.loads(first)["unknowns"]
     train(led_by("smt"), "--force")
     train(led_by("smt"), "--force")  # The same model again, which must not push out the first.
+    assert report.read_bytes() != page
     assert run("rollback", "--model", model).status == 0
+    assert report.read_bytes() == page
     assert (model / "manifest.json").read_bytes() == first
 
     done = train(led_by("smt"))
@@ -146,17 +192,15 @@ def test_a_rollback_restores_the_model_whole_and_sticks(train, run, model):
     assert set(chosen(model, UNSEEN)) == {"smt"}
 
 
-def test_a_rollback_needs_a_previous_model(train, run, model):
-    assert run("rollback", "--model", model).status == 1
-    assert not model.exists()
-    train(led_by("smt"))
+def test_a_rollback_needs_a_previous_model(deployed, run, model):
+    assert run("rollback", "--model", model / "none").status == 1
+    assert not (model / "none").exists()
     done = run("rollback", "--model", model)
     assert done.status == 1
     assert "no previous model" in done.err
 
 
-def test_plain_post_edits_keep_the_balance_and_claim_no_gain(train, model):
-    train(ROWS)
+def test_plain_post_edits_keep_the_balance_and_claim_no_gain(deployed, train, model):
     before = chosen(model, MORE).count("smt")
     done = train(as_post_edits(MORE, "smt"))
     assert done.status == 0

@@ -21,15 +21,14 @@ def manifest(model):
     return Selector.load(model).manifest
 
 
-def test_a_plain_signal_is_learned_and_the_run_says_what_it_gained(train, model):
-    done = train(ROWS)
-    assert done.status == 0
+def test_a_plain_signal_is_learned_and_the_run_says_what_it_gained(deployed, model):
     assert accuracy(model, UNSEEN) > 0.9
     for line in ("rbmt", "smt", "selector", "best possible", "nrefs:1", "To use the model"):
-        assert f"\n{line}" in done.out
+        assert f"\n{line}" in deployed.out
     measured = manifest(model).measured
     assert 0 < measured["low"] < measured["gain"] < measured["high"]
-    assert f"gains {measured['gain']:+.2f} BLEU" in done.out
+    assert f"gains {measured['gain']:+.2f} BLEU" in deployed.out
+    assert "source.txt rbmt.txt smt.txt" in deployed.out
 
 
 def test_the_default_preset_learns_from_memory_what_the_surface_hides(retrain, model, tmp_path):
@@ -42,7 +41,7 @@ def test_the_default_preset_learns_from_memory_what_the_surface_hides(retrain, m
 
 def test_the_papers_preset_has_its_features_and_a_kernel_svm(retrain, model, recwarn):
     assert retrain(ROWS, *LANGUAGES, "--preset", "paper").status == 0
-    assert manifest(model).stages[0].families == ["surface", "unknowns", "pos", "dependencies"]
+    assert manifest(model).families == ["surface", "unknowns", "pos", "dependencies"]
     assert accuracy(model, UNSEEN) > 0.8
     (graph,) = model.glob("svm-*.onnx")
     assert "SVC" in onnx.load(graph).graph.name
@@ -103,7 +102,7 @@ def test_an_annotator_is_taken_from_syntax_and_found_again_from_elsewhere(
     monkeypatch.chdir(tmp_path)
     done = train(ROWS, "--source-lang", "fi", "--features", "unknowns,pos", "--syntax", "own")
     assert "No annotator for fi" in done.err
-    assert "pos" in manifest(model).stages[0].families
+    assert "pos" in manifest(model).families
     monkeypatch.chdir(model)
     assert "up to date" in retrain(ROWS).out
 
@@ -134,8 +133,7 @@ def test_a_model_holds_only_graphs_and_numbers_and_no_text(example_model):
             assert all(array.dtype.kind in "iuf" for array in arrays)
 
 
-def test_a_model_works_alone_when_moved(train, model, tmp_path):
-    train(ROWS)
+def test_a_model_works_alone_when_moved(deployed, model, tmp_path):
     before, moved = chosen(model, UNSEEN), shutil.copytree(model, tmp_path / "elsewhere")
     shutil.rmtree(model)
     assert chosen(moved, UNSEEN) == before
@@ -163,9 +161,9 @@ def shifted(column):
     ids=["few", "repeated", "no engine", "no reference", "shifted engine", "shifted reference"],
 )
 def test_bad_data_is_refused_with_its_cause_and_the_model_stays(
-    run, example_model, model, tmp_path, rows, cause
+    deployed, run, model, tmp_path, rows, cause
 ):
-    before = contents(shutil.copytree(example_model, model))
+    before = contents(model)
     done = run("train", "--data", save(tmp_path / "bad.tsv", rows), "--model", model, "--force")
     assert (done.status, done.out) == (1, "")
     assert cause in done.err

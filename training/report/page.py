@@ -10,6 +10,7 @@ from training.report.calibration import calibration_error
 from training.report.cases import differences
 from training.report.facts import Facts
 from training.report.summary import decimals
+from training.targets.metrics import SCORE
 
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -31,6 +32,6 @@ _ENVIRONMENT.globals.update(
 
 
 def render(facts: Facts) -> str:
-    places = decimals(facts.scores[0].score) if facts.scores else 2
+    places = max((decimals(line.gain) for line in facts.scores if facts.metric == SCORE), default=2)
     page = _ENVIRONMENT.get_template("page.html")
     return page.render(vars(facts), version=__version__, decimals=places)

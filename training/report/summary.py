@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from selector.model.signals import PREFIX
+from training.corpus.validation import FEWEST_ROWS
 from training.evaluation.guard import Evaluated
 from training.evaluation.scores import GENERAL, SELECTOR, Scores
 from training.features.training_set import TrainingSet
@@ -29,6 +30,8 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
             *[f"The model {always}."] * (new.kind == "one engine"),
             _UNBIASED_ROWS,
         ]
+        if few := (data.target.unbiased & data.is_open).sum():
+            sentences.append(f"Of the {FEWEST_ROWS} rows that a comparison needs, there are {few}.")
     elif new.kind == "one engine":
         sentences = [f"Choosing did not pay in cross-validation, so the model {always}."]
     elif new.kind == "general":
@@ -78,8 +81,8 @@ def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
 
 
 def in_words(gain: Estimate, metric: str, baseline: str) -> str:
-    value, low, high = (f"{each:+z.{decimals(gain)}f}" for each in gain)
-    unit = "in mean score" if metric == SCORE else metric
+    unit, places = ("in mean score", decimals(gain)) if metric == SCORE else (metric, 2)
+    value, low, high = (f"{each:+z.{places}f}" for each in gain)
     return f"gains {value} {unit} over {baseline} (95% interval {low} to {high})"
 
 
