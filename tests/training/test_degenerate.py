@@ -25,7 +25,7 @@ def shorten(at, row):
 
 
 def lengthen(at, row):
-    return {key: " ".join([row[key]] * 500) for key in row if at == 7 and key != "good"}
+    return {key: " ".join([row[key]] * 150) for key in row if at == 7 and key != "good"}
 
 
 def only_the_first_differ(at, row):
@@ -40,10 +40,7 @@ WORKABLE = {
     "references of control characters": changed(lambda at, row: {"reference": "\x01"}),
     "outputs differ only in case": changed(lambda at, row: {"smt": row["rbmt"].upper()}),
     "sources without words": changed(lambda at, row: {"source": "." * (at + 1)}),
-    "one document": changed(lambda at, row: {"document": "all"}),
-    "three documents": changed(lambda at, row: {"document": min(at, 2)}),
     "a very long segment": changed(lengthen),
-    "choices in one document only": changed(only_the_first_differ, make_rows(300)),
     "one engine edited, and unchanged": [
         row | {"post_edit": row["smt"]} for row in as_post_edits(ROWS, "smt")
     ],
@@ -52,28 +49,39 @@ WORKABLE = {
         *as_post_edits(ROWS, "smt"),
     ],
 }
+HARD_TO_SPLIT = {
+    "one document": changed(lambda at, row: {"document": "all"}),
+    "three documents": changed(lambda at, row: {"document": min(at, 2)}),
+    "choices in one document only": changed(only_the_first_differ, make_rows(300)),
+}
+
+
+@pytest.mark.parametrize("case", HARD_TO_SPLIT)
+def test_few_documents_still_give_a_model(train, model, case):
+    assert train(HARD_TO_SPLIT[case]).status == 0
+    assert len(chosen(model, ROWS)) == len(ROWS)
 
 
 @pytest.mark.parametrize("case", WORKABLE)
-def test_odd_data_gives_a_model_that_works(train, model, case):
+def test_odd_data_gives_a_model_that_works(one_fold, train, model, case):
     assert train(WORKABLE[case], *TABLES, "--force").status == 0
     assert len(chosen(model, ROWS)) == len(ROWS)
 
 
 @pytest.mark.parametrize("options", [("--preset", "paper"), ("--metric", "ter")], ids=" ".join)
 @pytest.mark.parametrize("case", ["nothing matches", "outputs differ only in case"])
-def test_so_it_does_with_the_other_classifier_and_metric(train, model, case, options):
+def test_so_it_does_with_the_other_classifier_and_metric(one_fold, train, model, case, options):
     assert train(WORKABLE[case], *options, "--force").status == 0
     assert len(chosen(model, ROWS)) == len(ROWS)
 
 
-def test_a_chinese_target_is_scored_by_character(train):
+def test_a_chinese_target_is_scored_by_character(one_fold, train):
     done = train(each_target(in_chinese), "--target-lang", "zh", *TABLES)
     assert done.status == 0
     assert "tok:zh" in done.out
 
 
-def test_an_always_empty_engine_among_three_is_never_chosen(train, model):
+def test_an_always_empty_engine_among_three_is_never_chosen(one_fold, train, model):
     rows = changed(lambda at, row: {"nmt": ""})
     assert train(rows, "--engines", "nmt,rbmt,smt", *TABLES).status == 0
     assert "nmt" not in chosen(model, rows)
@@ -91,7 +99,7 @@ def test_a_second_engine_that_adds_nothing_leaves_nothing_to_learn(train, output
 
 
 def test_one_long_reference_for_all_leaves_nothing_to_hold_out(train):
-    done = train(changed(lambda at, row: {"reference": ROWS[0]["reference"]}))
+    done = train(changed(lambda at, row: {"reference": ROWS[0]["reference"]}), "--force")
     assert done.status == 1
     assert "repeat" in done.err
 

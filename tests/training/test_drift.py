@@ -41,8 +41,9 @@ def test_a_change_is_found_in_sources_that_are_translated_again(outdated):
 
 
 def test_of_two_changes_the_last_counts(outdated):
-    last = with_habit(led_by("rbmt", 150, seed=5), WORDS[20:32])
-    assert outdated(OLD + NEW + last) == pytest.approx(500, abs=5)
+    rows = as_scores(OLD + NEW + with_habit(led_by("smt", 150, seed=5), WORDS[20:32]))
+    rows[500:] = [row | {"smt_score": 95} for row in rows[500:]]
+    assert outdated(rows, by_scores=True) == 500
 
 
 def test_references_that_favour_an_engine_are_no_change(outdated):

@@ -51,7 +51,8 @@ def state(folder, packages):
     manifests = [each.manifest for each in packages]
     current = manifests.index(Selector.load(folder).manifest)
     try:
-        roll_back(folder)
+        with locked(folder):
+            roll_back(folder)
     except ModelError:
         return current, None
     return current, manifests.index(Selector.load(folder).manifest)

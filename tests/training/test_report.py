@@ -80,14 +80,14 @@ def words_of(page):
 def trained(folder, header=None, **given):
     """The report of a real training on part of the example, as JSON and as a page."""
     lines = EXAMPLE.read_bytes().splitlines(keepends=True)
-    (data := folder / "data.tsv").write_bytes(b"".join([header or lines[0], *lines[1:121]]))
+    (data := folder / "data.tsv").write_bytes(b"".join([header or lines[0], *lines[1:201]]))
     given = {"source_lang": "sv", "target_lang": "en", "features": ("language",), **given}
     train(Job([data], folder / "model", report=folder / "report"), given)
     facts = json.loads((folder / "report" / "report.json").read_bytes())
     return facts, html.fromstring((folder / "report" / "report.html").read_bytes())
 
 
-def test_a_training_reports_the_same_figures_in_both_files(tmp_path):
+def test_a_training_reports_the_same_figures_in_both_files(one_fold, tmp_path):
     facts, page = trained(tmp_path)
     assert page.findtext(".//h1") == facts["verdict"]
     assert [line["name"] for line in facts["scores"]][2:] == [
@@ -107,14 +107,14 @@ def test_a_training_reports_the_same_figures_in_both_files(tmp_path):
     assert len(page.findall(".//article")) == len(best) + len(worst)
 
 
-def test_ter_falls_as_it_anneals_and_ngram_labels_are_not_credited_to_annealing(tmp_path):
+def test_ter_falls_as_it_anneals_and_ngram_labels_are_not_credited_to_annealing(one_fold, tmp_path):
     facts, page = trained(tmp_path, metric="ter", labels="ngram", features=("surface",))
     assert 0 < facts["annealing"][-1] < facts["annealing"][0]
     assert "A lower TER is better" in words_of(page)
     assert "learned from the n-gram heuristic" in words_of(page)
 
 
-def test_plain_post_edits_show_no_score(tmp_path):
+def test_plain_post_edits_show_no_score(one_fold, tmp_path):
     facts, page = trained(tmp_path, b"document\tsource\trbmt\tsmt\tpost_edit\n")
     assert not any(facts[key] for key in ("scores", "annealing", "calibration", "best_choices"))
     headings = [each.text for each in page.iter("h2")][:2]

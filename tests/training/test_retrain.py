@@ -29,7 +29,7 @@ def with_unknowns_listed(row):
     return row | {f"{engine}_unknowns": " ".join(sorted(wrong[engine])) for engine in ENGINES}
 
 
-def test_a_retraining_inherits_every_setting(train, retrain, model):
+def test_a_retraining_inherits_every_setting(one_fold, train, retrain, model):
     rows = make_rows(70, engines=("a", "b"))
     train(rows[:60], "--engines", "a,b", "--metric", "chrf", "--start", "b", "--seed", 4)
     before = manifest(model)
@@ -124,7 +124,7 @@ def test_corrected_data_replaces_a_model_that_bad_data_made(train, model):
     assert accuracy(model, UNSEEN) > 0.9
 
 
-def test_a_trial_gives_way_to_any_real_data(train, retrain, model):
+def test_a_trial_gives_way_to_any_real_data(one_fold, train, retrain, model):
     train(ROWS, "--trial")
     done = retrain(led_by("smt"))
     assert done.status == 0
@@ -133,20 +133,20 @@ def test_a_trial_gives_way_to_any_real_data(train, retrain, model):
     assert not manifest(model).settings["trial"]
 
 
-def test_a_trial_hands_down_no_balance(train, model):
+def test_a_trial_hands_down_no_balance(one_fold, train, model):
     train(led_by("rbmt"), "--trial")
     assert train(as_post_edits(ROWS, "smt")).status == 0
     assert set(chosen(model, UNSEEN)) == {"rbmt", "smt"}
 
 
-def test_a_trial_gives_way_to_another_task(deployed, train):
+def test_a_trial_gives_way_to_another_task(deployed, one_fold, train):
     assert train(ROWS, "--trial", "--force").status == 0
     assert train(led_by("smt"), "--source-lang", "de").status == 0
 
 
 @pytest.mark.parametrize("options", ["--trial", "--source-lang de", "--engines smt,rbmt"])
 def test_a_real_model_gives_way_to_a_trial_or_another_task_only_by_force(
-    deployed, train, model, options
+    deployed, one_fold, train, model, options
 ):
     before = contents(model)
     done = train(led_by("smt"), *options.split())
@@ -157,7 +157,9 @@ def test_a_real_model_gives_way_to_a_trial_or_another_task_only_by_force(
         assert train(led_by("smt"), *options.split(), "--force").status == 0
 
 
-def test_a_damaged_model_is_retrained_by_force_with_its_settings(deployed, retrain, model):
+def test_a_damaged_model_is_retrained_by_force_with_its_settings(
+    deployed, one_fold, retrain, model
+):
     next(model.glob("svm-*")).write_bytes(b"cut")
     done = retrain(ROWS)
     assert done.status == 1
@@ -166,12 +168,12 @@ def test_a_damaged_model_is_retrained_by_force_with_its_settings(deployed, retra
     assert accuracy(model, UNSEEN) > 0.9
 
 
-def test_a_damaged_previous_model_does_not_stop_training(deployed, train, model):
+def test_a_damaged_previous_model_does_not_stop_training(deployed, one_fold, train, model):
     (model / "previous.json").write_text("{")
     assert train(ROWS + led_by("smt")[:1]).status == 0
 
 
-def test_a_rollback_restores_the_model_whole_and_sticks(train, run, model):
+def test_a_rollback_restores_the_model_whole_and_sticks(one_fold, train, run, model):
     rows = [row | {"smt_unknowns": "ord"} for row in ROWS]
     train(rows)
     report = model.with_name("model-report") / "report.html"
@@ -211,13 +213,13 @@ def test_plain_post_edits_keep_the_balance_and_claim_no_gain(deployed, train, mo
     assert manifest(model).measured is None
 
 
-def test_plain_post_edits_do_not_unseat_an_engine_that_is_always_taken(train, model):
+def test_plain_post_edits_do_not_unseat_an_engine_that_is_always_taken(one_fold, train, model):
     train(led_by("smt"))
     assert "always takes smt" in train(as_post_edits(ROWS, "rbmt")).out
     assert set(chosen(model, UNSEEN)) == {"smt"}
 
 
-def test_a_first_model_from_one_engines_post_edits_is_not_locked_in(train, model):
+def test_a_first_model_from_one_engines_post_edits_is_not_locked_in(one_fold, train, model):
     train(as_post_edits(MORE, "rbmt"))
     assert 15 < chosen(model, UNSEEN).count("smt") < 45
 
@@ -228,7 +230,7 @@ def test_references_decide_the_balance_however_many_plain_post_edits_there_are(t
     assert set(chosen(model, led_by("smt", seed=5))) == {"smt"}
 
 
-def test_nobody_is_told_to_explore_where_a_rule_decided(train):
+def test_nobody_is_told_to_explore_where_a_rule_decided(one_fold, train):
     decided = [row | {"rbmt": ""} for row in as_post_edits(MORE[:5], "smt", propensity=1)]
     assert "--explore" not in train(ROWS + decided).out
 

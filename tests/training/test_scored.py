@@ -39,7 +39,7 @@ def test_scores_come_before_translations_unless_a_metric_is_named(run, tmp_path)
     assert run("label", "--data", data, "--metric", "chrf").out.split() == good
 
 
-def test_translations_beside_scores_still_feed_the_tables(train, model):
+def test_translations_beside_scores_still_feed_the_tables(one_fold, train, model):
     rows = [row | scored for row, scored in zip(ROWS, SCORED, strict=True)]
     assert train(rows, "--features", "consensus,language,lexicon").status == 0
     manifest = Selector.load(model).manifest
@@ -100,7 +100,7 @@ def with_signal(rows, engines=ENGINES):
 
 
 @pytest.mark.parametrize("teacher", ["references", "scores"])
-def test_a_signal_in_the_files_is_followed(train, model, teacher):
+def test_a_signal_in_the_files_is_followed(one_fold, train, model, teacher):
     rows = with_signal(make_rows(80, fault="swap"))
     if teacher == "scores":
         pairs = zip(rows, as_scores(rows), strict=True)

@@ -31,7 +31,9 @@ def test_a_plain_signal_is_learned_and_the_run_says_what_it_gained(deployed, mod
     assert "source.txt rbmt.txt smt.txt" in deployed.out
 
 
-def test_the_default_preset_learns_from_memory_what_the_surface_hides(retrain, model, tmp_path):
+def test_the_default_preset_learns_from_memory_what_the_surface_hides(
+    one_fold, retrain, model, tmp_path
+):
     memory = [{key: row[key] for key in ("source", "reference")} for row in make_rows(300, seed=2)]
     options = "--memory", save(tmp_path / "memory.tsv", memory)
     assert retrain(make_rows(60, fault="swap"), *LANGUAGES, *options).status == 0
@@ -39,7 +41,7 @@ def test_the_default_preset_learns_from_memory_what_the_surface_hides(retrain, m
     assert manifest(model).data["translations in memory"] == 300
 
 
-def test_the_papers_preset_has_its_features_and_a_kernel_svm(retrain, model, recwarn):
+def test_the_papers_preset_has_its_features_and_a_kernel_svm(one_fold, retrain, model, recwarn):
     assert retrain(ROWS, *LANGUAGES, "--preset", "paper").status == 0
     assert manifest(model).families == ["surface", "unknowns", "pos", "dependencies"]
     assert accuracy(model, UNSEEN) > 0.8
@@ -52,14 +54,14 @@ def test_the_papers_preset_has_its_features_and_a_kernel_svm(retrain, model, rec
     ("options", "name"),
     [("--metric chrf", "chrF"), ("--metric ter", "TER"), ("--labels ngram", "BLEU")],
 )
-def test_every_metric_and_labelling_learns(train, model, options, name):
+def test_every_metric_and_labelling_learns(one_fold, train, model, options, name):
     assert train(ROWS, *options.split()).status == 0
     assert accuracy(model, UNSEEN) > 0.9
     assert manifest(model).measured["metric"] == name
     assert manifest(model).measured["gain"] > 0
 
 
-def test_four_engines_are_chosen_among(train, model):
+def test_four_engines_are_chosen_among(one_fold, train, model):
     engines = ("a", "b", "c", "d")
     assert train(make_rows(80, engines=engines), "--engines", "a,b,c,d").status == 0
     assert accuracy(model, make_rows(60, seed=1, engines=engines)) > 0.9
@@ -82,7 +84,7 @@ def marked(row):
 
 
 @pytest.mark.parametrize(("tell", "kind"), [(listed, "lists"), (marked, "marks")])
-def test_the_engines_own_word_on_unknowns_is_learned(train, model, tell, kind):
+def test_the_engines_own_word_on_unknowns_is_learned(one_fold, train, model, tell, kind):
     train(list(map(tell, make_rows(80, fault="swap"))))
     assert manifest(model).unknowns == dict.fromkeys(ENGINES, kind)
     assert accuracy(model, list(map(tell, make_rows(60, seed=1, fault="swap")))) > 0.85
@@ -96,7 +98,7 @@ def test_where_choosing_cannot_pay_the_best_engine_is_taken_and_training_says_so
 
 
 def test_an_annotator_is_taken_from_syntax_and_found_again_from_elsewhere(
-    train, retrain, model, tmp_path, monkeypatch
+    one_fold, train, retrain, model, tmp_path, monkeypatch
 ):
     shutil.copytree(BUNDLED / "syntax-en", tmp_path / "own")
     monkeypatch.chdir(tmp_path)
@@ -107,7 +109,7 @@ def test_an_annotator_is_taken_from_syntax_and_found_again_from_elsewhere(
     assert "up to date" in retrain(ROWS).out
 
 
-def test_the_same_seed_gives_the_same_bytes(train, model):
+def test_the_same_seed_gives_the_same_bytes(one_fold, train, model):
     def trained(seed):
         shutil.rmtree(model, ignore_errors=True)
         train(ROWS, "--features", "language,record,lexicon,matches", "--seed", seed)

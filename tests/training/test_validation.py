@@ -53,7 +53,7 @@ MISTAKES = {
     "copy of smt's output": lambda rows: [row | {"reference": row["smt"]} for row in rows],
     "source and translation look swapped": swapped("source", "reference"),
     "unrelated to their rows": with_unrelated_edits,
-    "the source matches the outputs 1 row(s) above": shifted("source"),
+    "the source matches the outputs 1 row(s) below": shifted("source"),
     "rbmt matches the translation 1 row(s) below": shifted("rbmt"),
     "matches the translation 1 row(s) above": shifted("reference"),
 }
@@ -112,7 +112,7 @@ def test_swapped_engines_do_not_replace_a_good_model(deployed, train, model):
     assert contents(model) == before
 
 
-def test_nor_do_they_in_new_rows_that_are_appended(train):
+def test_nor_do_they_in_new_rows_that_are_appended(one_fold, train):
     train(ROWS[:150], "--features", "record")
     done = train(ROWS[:150] + swapped("rbmt", "smt")(ROWS[150:]), "--features", "record")
     assert "columns look swapped" in done.err

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from selector import __version__
 from selector.errors import DataError
+from selector.features.grammar import FILES
 from selector.model.folder import file_name
 from training.corpus.assemble import assemble
 from training.corpus.decisions import logged_engines
 from training.corpus.example import Corpus
 from training.corpus.validation import check_alignment, check_size
 from training.features.families import Families, find_families
-from training.settings import Settings
+from training.settings import SYNTAX, Settings
 from training.targets import metric_for, weigh
 from training.targets.metrics import SCORE
 
@@ -58,6 +59,10 @@ def make_plan(
     families = find_families(settings, corpus)
     for name in families.missing if settings.features else ():
         logger.info(f"Left out {name}, which is not available for these languages or this data.")
+    if set(settings.features) & set(SYNTAX) if settings.features else settings.preset == "paper":
+        for lang, file in zip((settings.source_lang, settings.target_lang), FILES, strict=True):
+            if file not in families.artifacts:
+                logger.info(f"No annotator for {lang}; `selector-train syntax` makes one.")
     return Plan(corpus, settings, families)
 
 
