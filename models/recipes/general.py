@@ -57,7 +57,7 @@ NOTICE = (
 class Draw:
     data: TrainingSet
     features: Features
-    nuisance: Floats  # [n-grams, 3]
+    nuisance: Floats  # [n-grams, 2]
 
 
 def draw(task: BenchmarkSet, size: int, files: Artifacts, seed: int) -> Draw:

@@ -95,7 +95,7 @@ class Learner:
         drawn = ladder.searchsorted(np.arange(steps * _BATCH) + rng.random())
         pull = np.float32(_PULL / total)
         pulls = np.full((len(hidden), 1), pull), pull
-        pulls[0][inputs:] = 0  # The start knows nothing of this data's nuisance.
+        pulls[0][inputs:-1] = 0  # The start knows nothing of this data's nuisance.
         moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
         x, inverse = np.ones((_BATCH, len(hidden)), np.float32), 1 / self._deviation
 

@@ -19,10 +19,11 @@ from training.targets.labels import selected
 from training.targets.metrics import SacreMetric
 from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
-_SPARE_UNITS = 8  # For what the general model's features could not tell.
+_SPARE_UNITS = 16  # For what the general model's features could not tell.
 # How much of BLEU's brevity penalty may count. At 0 a selector would be rewarded for dropping words
 # wherever the engines are wordier than the references.
 _BREVITIES = np.arange(0.3, 1.001, 0.05)
+_NEARLY = 0.995  # The last words that close the gap cost more in precision than they save.
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,6 @@ def fit_linear_weights(
         linear = to_counts @ metric.gradient(target.best_sums, brevity)
         choices = expected_utility(matches, lengths, linear).argmax(axis=1)
         sums = selected(target.weighted_counts, choices).sum(axis=0)
-        if sums[LENGTH] >= sums[REFERENCE_LENGTH]:
+        if sums[LENGTH] >= _NEARLY * sums[REFERENCE_LENGTH]:
             break
     return linear

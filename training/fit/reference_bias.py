@@ -1,8 +1,8 @@
-"""What the references do that no candidate can foresee.
+"""Reference bias: references that favour one engine for reasons that no candidate can show.
 
-Some are literal and some are free. Some documents were translated by editing one engine's output,
-whether or not the data says so. The n-gram network gets these as nuisance inputs while it learns,
-so that it does not credit them to the features. In use they are 0, as for an ordinary reference.
+A post-edit favours the output that it was made from, and some documents were translated by editing
+one engine's output though the data does not say so. The n-gram network gets both as nuisance inputs
+while it learns, so that it does not credit them to the features. In use they are 0.
 """
 
 from dataclasses import dataclass
@@ -22,8 +22,7 @@ _SUSPECT = 2.5  # Deviations of favour at which a row counts half.
 class ReferenceBias:
     """All are 0 for an ordinary row."""
 
-    literalness: Floats  # [rows]: how much of the engines' wording its neighbours' references have.
-    favour: Floats  # [rows, engines]: how far those references favour it, in deviations.
+    favour: Floats  # [rows, engines]: how far its neighbours' references favour it, in deviations.
     edited: Floats  # [rows, engines]: positive for the output that was edited; sums to 0.
 
     @property
@@ -33,9 +32,8 @@ class ReferenceBias:
 
     @property
     def nuisance_inputs(self) -> Floats:
-        """[rows * engines, 3]"""
-        columns = np.broadcast_arrays(self.literalness[:, None], self.favour / 2, self.edited)
-        return np.stack(columns, axis=-1).reshape(-1, len(columns)).astype(np.float32)
+        """[rows * engines, 2]"""
+        return np.dstack([self.favour / 2, self.edited]).reshape(-1, 2).astype(np.float32)
 
 
 def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
@@ -56,7 +54,7 @@ def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
     favour = centred(nearby - nearby.mean(axis=1, keepdims=True))
     deviation = 1.48 * np.median(np.abs(favour[translated]), axis=0)  # Of a normal distribution.
     edited = shown - shown.mean(axis=1, keepdims=True)
-    return ReferenceBias(nearby.sum(axis=1), favour / np.maximum(deviation, 0.05), edited)
+    return ReferenceBias(favour / np.maximum(deviation, 0.05), edited)
 
 
 def _log_odds(hits: Floats, misses: Floats) -> Floats:
