@@ -104,8 +104,8 @@ def prepare(
     rows, stands_for = _sample(np.maximum(weight, translation_weight), unbiased, settings)
     order = np.argsort(block[rows], kind="stable")
     groups = assign_groups(examples)
-    if comparable.any():  # However few they are, they need enough groups to be resampled.
-        groups[comparable] = len(groups) + assign_groups(examples[comparable])
+    if unbiased.any():  # However few they are, they need enough groups to be resampled.
+        groups[unbiased] = len(groups) + assign_groups(examples[unbiased])
     rows, stands_for = rows[order], stands_for[order]
     examples, block, groups = examples[rows], block[rows], groups[rows]
     weights = translations.Weights(weight[rows] * stands_for, unbiased[rows])

@@ -18,7 +18,7 @@ def shifted_outputs(examples: Sequence[Example], engines: Sequence[str]) -> Iter
     for rows in stretches([each for each in examples if each.reference]):
         own = _fit(rows)
         for shift in _SHIFTS if own.mean(axis=0).min() < _POOR else ():
-            for engine in _far_above(_fit(rows, shift), own).nonzero()[0]:
+            for engine in _far_above(_fit(rows, shift), own).nonzero()[0].tolist():
                 yield _misaligned(rows, f"{engines[engine]} matches the translation", shift)
 
 
