@@ -230,6 +230,16 @@ def test_references_decide_the_balance_however_many_plain_post_edits_there_are(t
     assert set(chosen(model, led_by("smt", seed=5))) == {"smt"}
 
 
+@pytest.mark.parametrize("fault", ["copy", "swap"], ids=["even engines", "one far ahead"])
+def test_one_more_reference_among_post_edits_changes_little(one_fold, train, model, fault):
+    good, choices = ["smt"] if fault == "swap" else None, []
+    edits = as_post_edits(make_rows(200, 4, good=good, fault=fault), "rbmt")
+    for count in 49, 50:
+        train(edits + make_rows(count, good=good, fault=fault), "--trial")
+        choices.append(chosen(model, make_rows(100, 1, good=good, fault=fault)))
+    assert sum(map(str.__eq__, *choices)) >= 85
+
+
 def test_nobody_is_told_to_explore_where_a_rule_decided(one_fold, train):
     decided = [row | {"rbmt": ""} for row in as_post_edits(MORE[:5], "smt", propensity=1)]
     assert "--explore" not in train(ROWS + decided).out

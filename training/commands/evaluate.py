@@ -31,7 +31,7 @@ def evaluate(
     corpus, settings = read_corpus(settings, data, logs=logs)
 
     weight, unbiased = weigh(corpus.examples, settings)
-    if not (kept := comparable(corpus.examples, weight, unbiased)).any():
+    if not (kept := comparable(corpus.examples, Weights(weight, unbiased), settings)).any():
         logger.warning("These are post-edits, so the scores favour the output that was edited.")
         kept, weight = weight > 0, np.ones(len(weight))
     examples = [corpus.examples[row] for row in kept.nonzero()[0]]

@@ -96,7 +96,7 @@ def prepare(
     discount = np.where(outdated, _OUTDATED * min(1, (~outdated).sum() / max(1, stale)), 1)
     weight, translation_weight = weight * discount, translation_weight * discount
     unbiased = unbiased & ~outdated
-    comparable = targets.comparable(examples, weight, unbiased)
+    comparable = targets.comparable(examples, translations.Weights(weight, unbiased), settings)
     block = assign_blocks(examples, comparable | ~comparable.any(), blocks)
     tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
     tokenised = tokenise_corpus(corpus, block, translation_weight, tokenizers)

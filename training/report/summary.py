@@ -30,7 +30,7 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
             *[f"The model {always}."] * (new.kind == "one engine"),
             _UNBIASED_ROWS,
         ]
-        if few := sum(each.is_open for each in data.examples[data.target.unbiased]):
+        if few := len({e.row.source for e in data.examples[data.target.unbiased] if e.is_open}):
             sentences.append(f"Of the {FEWEST_ROWS} rows that a comparison needs, there are {few}.")
     elif new.kind == "one engine":
         sentences = [f"Choosing did not pay in cross-validation, so the model {always}."]
