@@ -14,13 +14,12 @@ from training.deploy.package import to_files, with_provenance
 from training.deploy.publish import in_place, locked, note_refusal, publish
 from training.deploy.swapped import swapped_engines
 from training.evaluation.guard import fit_and_evaluate
-from training.evaluation.scores import BEST_POSSIBLE, Scores
+from training.evaluation.scores import Scores
 from training.features.training_set import prepare
 from training.report.facts import gather_facts
 from training.report.files import Reports
 from training.report.summary import list_faults, summarise
 from training.settings import Settings
-from training.targets import knows_best
 
 
 @dataclass(frozen=True)
@@ -69,9 +68,6 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
             else None
         )
         new = fit_and_evaluate(data, rates)
-        if new.scores and not knows_best(data.examples[data.comparable], plan.settings).all():
-            measured = [line for line in new.scores.choices if line.name != BEST_POSSIBLE]
-            new = replace(new, scores=replace(new.scores, choices=measured))
         accepted, remarks = gate.decide(new, data, corpus, to_match, job.force)
         sentences = (
             [*summarise(new, data), *remarks] if accepted else [*remarks, *summarise(new, data)]

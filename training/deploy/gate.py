@@ -8,9 +8,8 @@ from training.evaluation.cross_validation import predict
 from training.evaluation.guard import Evaluated
 from training.features.training_set import TrainingSet
 from training.report.summary import in_words
-from training.targets.significance import Estimate, paired_test
+from training.targets.significance import PROBABLY, Estimate, paired_test
 
-_PROBABLY = 1.645  # Standard errors: chance gives such a loss once in twenty.
 _FEWEST_ROWS = 30  # To compare on.
 _LESS_DATA = 0.8  # A share of the deployed model's. Dropping a few bad rows is no reason to refuse.
 
@@ -44,9 +43,9 @@ def decide(
     )
     had, has = old.rows - old.outdated, len(corpus.examples)
     smaller = has < _LESS_DATA * had and not retranslated
-    if gain and gain.value < 0 and not gain.exceeds(-_PROBABLY):
+    if gain and gain.value < 0 and not gain.exceeds(-PROBABLY):
         objection = "it is probably worse"
-    elif smaller and not (gain and gain.exceeds(_PROBABLY)):
+    elif smaller and not (gain and gain.exceeds(PROBABLY)):
         objection = f"it has {has:,} rows against {had:,}, and is not clearly better"
     if objection and not force:
         remarks.insert(0, f"The new model was refused: {objection}.")

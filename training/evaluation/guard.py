@@ -5,21 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-import numpy as np
-
 from selector.arrays import Floats
-from selector.model.ranking import choose
 from training.evaluation import cross_validation as cv
 from training.evaluation.cross_validation import Predictions
 from training.evaluation.scores import BEST_POSSIBLE, GENERAL, SELECTOR, Scores, score_choices
 from training.features.training_set import TrainingSet
-from training.fit.fallback import general_leaning_to
+from training.fit.fallback import fit_fallback, general_model
 from training.fit.model import Package, fit
 from training.parallel import in_parallel
+from training.targets import knows_best
 from training.targets.labelling import label
-from training.targets.significance import Estimate
-
-_PROBABLY = 1.0  # Standard errors by which the general model must lose to be passed over.
+from training.targets.significance import PROBABLY, Estimate
 
 
 @dataclass(frozen=True)
@@ -29,9 +25,14 @@ class Evaluated:
     held_out: Predictions  # and its choices for rows that it was not fitted to.
     # The rest is empty if no rows can compare the engines.
     scores: Scores | None = None
-    gain: Estimate | None = None  # Of `package`.
     with_half: Predictions | None = None  # The trained model's choices after half the training.
     annealing: tuple[float, ...] = ()  # The best score after each sweep.
+
+    @property
+    def gain(self) -> Estimate | None:
+        """What is claimed for `package`. A fallback was picked on the same rows, so it claims 0."""
+        trained = self.scores and self.scores[SELECTOR].gain
+        return trained if self.kind == "trained" else trained and Estimate(0.0, 0.0, 0.0)
 
 
 def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
@@ -45,33 +46,35 @@ def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
     if not data.comparable.any():
         return found
 
-    compared, settings = held_out.only(data.comparable), data.settings
-    target = data.target[compared.rows]
-    best = settings.engines[target.ranking[0]]
-    general = general_leaning_to(best, package)
-    # Without the tables, which have seen these rows. Only its quality estimate needs them.
-    bare = replace(package.manifest, families=[], quality=None)
-    untrained = general_leaning_to(best, Package(bare, {}))
-    by_general = cv.predict(cv.load(untrained, data), data.examples, held_out.rows)
-    by_general = replace(by_general, quality=held_out.quality)
-    oracle = label(target, data.examples[compared.rows], replace(settings, labels="anneal"))
-    choices = {
-        GENERAL: by_general.only(data.comparable).engine,
-        SELECTOR: compared.engine,
-        BEST_POSSIBLE: oracle.labels,
-    }
-    scores = score_choices(target, settings.engines, choices)
-    curve = tuple(target.metric.sign * each for each in oracle.curve)
-    found = replace(found, scores=scores, gain=scores[SELECTOR].gain, annealing=curve)
-
+    scores, annealing = _measure(held_out.only(data.comparable), data)
+    found = replace(found, scores=scores, annealing=annealing)
     if found.kind == "trained":
-        if settings.preset == "paper" or scores[SELECTOR].gain.value >= 0:
-            with_half = Predictions.join(parts[len(folds) :]) if halved else None
-            return replace(found, with_half=with_half)
-        if (gain := scores[GENERAL].gain).exceeds(-_PROBABLY):
-            return replace(found, package=general, kind="general", held_out=by_general, gain=gain)
-        package = package.taking(best)
-    places = np.array([package.manifest.ranking.index(engine) for engine in settings.engines])
-    held_out = replace(held_out, engine=choose(-places, data.usable[held_out.rows]))
-    nothing = Estimate(0.0, 0.0, 0.0)
-    return replace(found, package=package, kind="one engine", held_out=held_out, gain=nothing)
+        if not _loses(scores[SELECTOR].gain, data):
+            return replace(
+                found, with_half=Predictions.join(parts[len(folds) :]) if halved else None
+            )
+        package = fit_fallback(data, package, data.settings.engines.index(scores.best_engine))
+    # A fallback's choices owe nothing to the tables, so they are as good as held out.
+    chosen = cv.predict(cv.load(package, data), data.examples, held_out.rows)
+    chosen = replace(chosen, quality=held_out.quality)
+    kind: Any = "general" if package.manifest.ranker else "one engine"
+    return replace(found, package=package, kind=kind, held_out=chosen)
+
+
+def _measure(chosen: Predictions, data: TrainingSet) -> tuple[Scores, tuple[float, ...]]:
+    """`Evaluated.scores` and `Evaluated.annealing`."""
+    target, examples, settings = data.target[chosen.rows], data.examples[chosen.rows], data.settings
+    general = cv.predict(cv.load(general_model(settings), data), data.examples, chosen.rows)
+    oracle = label(target, examples, replace(settings, labels="anneal"))
+    choices = {GENERAL: general.engine, SELECTOR: chosen.engine}
+    if knows_best(examples, settings).all():
+        choices[BEST_POSSIBLE] = oracle.labels
+    curve = tuple(target.metric.sign * each for each in oracle.curve)
+    return score_choices(target, settings.engines, choices), curve
+
+
+def _loses(gain: Estimate, data: TrainingSet) -> bool:
+    if data.settings.preset == "paper":
+        return False
+    # A few references must not overrule many post-edits by chance.
+    return gain.value < 0 and not (data.target.mostly_biased and gain.exceeds(-PROBABLY))

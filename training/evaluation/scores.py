@@ -7,6 +7,7 @@ from tabulate import tabulate
 
 from selector.arrays import Ints
 from training.targets import Target
+from training.targets.metrics import SCORE
 from training.targets.significance import Estimate, resample
 
 SELECTOR, GENERAL, BEST_POSSIBLE = "selector", "general model", "best possible"
@@ -32,12 +33,16 @@ class Scores:
         return next(line for line in (*self.choices, *self.engines) if line.name == name)
 
     def table(self) -> str:
+        places = max(line.gain.decimals for line in self.choices) if self.metric == SCORE else 2
         lines = [
             [
                 line.name,
-                f"{line.score.value:.2f}",
-                "{1:.2f} to {2:.2f}".format(*line.score),
-                *(f"{line.gain.value:+.2f}", "{1:+.2f} to {2:+.2f}".format(*line.gain))
+                f"{line.score.value:.{places}f}",
+                f"{line.score.low:.{places}f} to {line.score.high:.{places}f}",
+                *(
+                    f"{line.gain.value:+.{places}f}",
+                    f"{line.gain.low:+.{places}f} to {line.gain.high:+.{places}f}",
+                )
                 * (line.name != self.best_engine),
             ]
             for line in (*self.engines, *self.choices)

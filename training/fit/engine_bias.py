@@ -21,7 +21,7 @@ def fit_engine_bias(
 ) -> Floats:
     """[engines], for held-out `scores`. `rates` are the deployed model's selection rates."""
     bias = np.zeros(scores.shape[1])
-    if target.weight @ ~target.unbiased > target.weight @ target.unbiased:
+    if data.target.mostly_biased:
         # Mostly plain post-edits, which make the engine that was shown look better than it is.
         rows = data.is_open
         wanted = _selection_rates(data, target, scores, rates)

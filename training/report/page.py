@@ -9,7 +9,6 @@ from training.report.axis import Axis
 from training.report.calibration import calibration_error
 from training.report.cases import differences
 from training.report.facts import Facts
-from training.report.summary import decimals
 from training.targets.metrics import SCORE
 
 _ENVIRONMENT = Environment(
@@ -32,6 +31,6 @@ _ENVIRONMENT.globals.update(
 
 
 def render(facts: Facts) -> str:
-    places = max((decimals(line.gain) for line in facts.scores if facts.metric == SCORE), default=2)
+    places = max((line.gain.decimals for line in facts.scores if facts.metric == SCORE), default=2)
     page = _ENVIRONMENT.get_template("page.html")
     return page.render(vars(facts), version=__version__, decimals=places)

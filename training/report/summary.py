@@ -8,7 +8,7 @@ import numpy as np
 from selector.model.signals import PREFIX
 from training.corpus.validation import FEWEST_ROWS
 from training.evaluation.guard import Evaluated
-from training.evaluation.scores import GENERAL, SELECTOR, Scores
+from training.evaluation.scores import SELECTOR, Scores
 from training.features.training_set import TrainingSet
 from training.targets.metrics import SCORE
 from training.targets.significance import Estimate
@@ -37,13 +37,12 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
     elif new.kind == "general":
         sentences = [
             "Training did not pay in cross-validation, so this is the general model, which keeps "
-            f"{manifest.ranking[0]} unless another engine is clearly ahead.",
-            _gain("the general model", new.scores, GENERAL),
+            f"{manifest.ranking[0]} unless another engine is clearly ahead. No gain is claimed."
         ]
     else:
         used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
         sentences = [
-            _gain("the selector", new.scores, SELECTOR),
+            _gain(new.scores, data.settings.preset != "paper"),
             f"Features in use: {', '.join(used)}.",
         ]
 
@@ -81,18 +80,15 @@ def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
 
 
 def in_words(gain: Estimate, metric: str, baseline: str) -> str:
-    unit, places = ("in mean score", decimals(gain)) if metric == SCORE else (metric, 2)
+    unit, places = ("in mean score", gain.decimals) if metric == SCORE else (metric, 2)
     value, low, high = (f"{each:+z.{places}f}" for each in gain)
     return f"gains {value} {unit} over {baseline} (95% interval {low} to {high})"
 
 
-def decimals(figure: Estimate) -> int:
-    """Two, or more on a scale so fine that two would hide the interval."""
-    return 2 + sum(0 < figure.high - figure.low < width for width in (0.1, 0.01))
-
-
-def _gain(who: str, scores: Scores, line: str) -> str:
-    gain = scores[line].gain
+def _gain(scores: Scores, guarded: bool) -> str:
+    gain = scores[SELECTOR].gain
     over = in_words(gain, scores.metric, f"{scores.best_engine}, the best engine")
     doubt = "" if gain.low > 0 else ", which is not a clear gain"
-    return f"On {scores.rows:,} held-out rows {who} {over}{doubt}."
+    if gain.value < 0 and guarded:
+        doubt += ", nor loss enough to overrule the post-edits"
+    return f"On {scores.rows:,} held-out rows the selector {over}{doubt}."

@@ -9,6 +9,7 @@ from selector.arrays import Floats, Ints
 from training.targets.labels import selected
 from training.targets.target import Target
 
+PROBABLY = 1.645  # Standard errors: chance gives such a difference once in twenty.
 _RESAMPLES = 1000
 
 
@@ -29,6 +30,11 @@ class Estimate(NamedTuple):
     def error(self) -> float:
         """The standard error."""
         return (self.high - self.low) / 3.92
+
+    @property
+    def decimals(self) -> int:
+        """Two, or more on a scale so fine that two would hide the interval."""
+        return 2 + sum(0 < self.high - self.low < width for width in (0.1, 0.01))
 
     def exceeds(self, errors: float) -> bool:
         """Whether it is above 0 by more than so many standard errors."""

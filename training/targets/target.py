@@ -49,6 +49,10 @@ class Target:
         return self.utility >= self.utility.max(axis=1, keepdims=True) - 1e-12
 
     @property
+    def mostly_biased(self) -> bool:
+        return bool(self.weight @ ~self.unbiased > self.weight @ self.unbiased)
+
+    @property
     def ranking(self) -> Ints:
         """[engines], best first."""
         return np.argsort(-self.metric.objective(self.weighted_counts.sum(axis=0)), kind="stable")
