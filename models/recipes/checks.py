@@ -12,10 +12,12 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import sets
-from selector.arrays import Floats, Hashes
-from selector.checks import fit
+from selector.arrays import Arrays, Floats, Hashes
+from selector.bundled import BUNDLED
+from selector.checks import classifier, langid
 from selector.checks.case import Setting, cases
-from selector.table import Table
+from selector.checks.counts import Tally
+from selector.table import Table, read_arrays
 from selector.text.batch import spans, tokenize
 from selector.text.row import Row, prepare
 from selector.text.tokens import END, PUNCTUATION, Tokenizer, pair_hash, unpack
@@ -52,8 +54,22 @@ def main() -> None:
         table = Table.of(*_links(foreign, english, len(into) - HELD_OUT))
         examples += _examples(_rows(into[-HELD_OUT:], rng), lang, "en", (table, False))
         examples += _examples(_rows(out_of[-HELD_OUT:], rng), "en", lang, (table, True))
-    weights = {name: _fit(examples, groups) for name, groups in fit.MODELS.items()}
+    weights = {name: _fit(examples, groups) for name, groups in classifier.MODELS.items()}
     (args.output / "weights.json").write_text(json.dumps(weights) + "\n")
+    np.savez_compressed(args.output / langid.INDEX.name, allow_pickle=False, **_language_index())
+
+
+def _language_index() -> Arrays:
+    """The common words of all the frequency tables, so that naming a language reads one file."""
+    paths = sorted((BUNDLED / "frequency").glob("*.npz"))
+    parts = []
+    for lang, path in enumerate(paths):
+        keys, values = read_arrays(path, "keys", "values")
+        common = values[:, 0] >= langid.INDEXED
+        parts.append((keys[common], values[common, 0], np.full(common.sum(), lang, np.uint8)))
+    keys, values, langs = map(np.concatenate, zip(*parts, strict=True))
+    order, names = keys.argsort(kind="stable"), np.array([path.stem for path in paths])
+    return {"keys": keys[order], "values": values[order], "langs": langs[order], "names": names}
 
 
 def _presence(lines: Lines, lang: str) -> tuple[Hashes, sparse.csr_array]:
@@ -111,14 +127,13 @@ def _examples(
     rows: list[Row], source: str, target: str, words: tuple[Table, bool]
 ) -> Iterator[Example]:
     """The features of each candidate, and 1 if it is the false one."""
-    setting, tokenizers = (
-        Setting.of(source, target, None, {}),
-        (Tokenizer(source), Tokenizer(target)),
-    )
+    setting, count = Setting(source, target), Tally(target)
+    tokenizers = Tokenizer(source), Tokenizer(target)
     for span in spans(rows):
         raw = [(row.source, *row.candidates) for row in rows[span]]
-        for row in cases(tokenize(rows[span], tokenizers), raw, setting):
-            yield from ((fit.features(case, words), case.engine) for case in row.cases)
+        batch = tokenize(rows[span], tokenizers)
+        for case in cases(batch, raw, setting, count(batch, raw), np.arange(len(raw))):
+            yield classifier.features(case, words), case.engine
 
 
 def _fit(examples: list[Example], groups: Sequence[str]) -> list[float]:

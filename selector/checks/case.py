@@ -1,18 +1,18 @@
-"""What a check is given: one candidate, with its source, its rivals and some cheap counts."""
+"""What a check reads: one candidate, with its counts, its source and its rivals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self, TypeVar
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, TypeVar
 
-from selector.arrays import Floats
-from selector.checks import counts
-from selector.checks.prose import size
+import numpy as np
+
+from selector.arrays import Ints
+from selector.checks.counts import Counts
 from selector.checks.terms import Glossary
-from selector.languages import language
-from selector.table import Table
 from selector.text.batch import Batch
 
 T = TypeVar("T")
+_COUNTS = [each.name for each in fields(Counts)]
 
 
 class Setting(NamedTuple):
@@ -20,18 +20,8 @@ class Setting(NamedTuple):
 
     source_lang: str
     target_lang: str
-    glossary: Glossary | None
-    kinds: Floats  # For `counts.count`.
-    lexicon: Table | None
-    adequacy: Any
-
-    @classmethod
-    def of(
-        cls, source: str, target: str, glossary: Glossary | None, resources: Mapping[str, Any]
-    ) -> Self:
-        source, target = language(source), language(target)
-        learned = resources.get("lexicon"), resources.get("adequacy")
-        return cls(source, target, glossary, counts.kinds(target), *learned)
+    glossary: Glossary | None = None
+    resources: Mapping[str, Any] = {}  # A loaded model's.
 
 
 @dataclass(slots=True, eq=False, repr=False, match_args=False)
@@ -40,103 +30,56 @@ class Source:
 
     setting: Setting
     batch: Batch
-    index: int  # The row's place in the batch.
-    text: str  # The source, cleaned.
+    row: int  # Its place in the batch.
+    text: str  # Cleaned.
     raw: str
     size: float
-    has_signs: bool  # Such as markup, addresses and debris have.
-    numbers: float
-    repeats: float
-    breaks: float  # Stops, colons, dashes and opening brackets.
-    agreement: float  # The least of any candidate.
-    cases: list["Case"]
-    memo: dict[Any, Any]  # For costly results that several candidates need.
+    cases: list["Case"] = field(default_factory=list)
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def is_cjk(self) -> bool:
+        return self.size > len(self.text)
 
 
 @dataclass(slots=True, eq=False, repr=False, match_args=False)
-class Case:
+class Case(Counts):
     source: Source
     engine: int
     text: str  # Cleaned, and without unknown-word marks.
     raw: str
-    size: float
-    has_signs: bool
-    tokens: int
-    agreement: float  # The share of its letters in words that rivals have too.
-    kept: float  # The share of its letters in words that the source has too.
-    repeats: float  # Bigrams that it has more than once.
-    echoes: float  # Words that recur at once.
-    long: float  # Tokens that are long enough to hold a loop.
-    copied: float  # Bigrams of the source that end in a lower-case word.
-    common: float  # Very common words of the target language.
-    own_capitals: float  # Capitalised words that no other text of the row has.
-    breaks: float
     faults: tuple[str, ...] = ()
-    is_yardstick: bool = True
+    is_comparable: bool = True  # False once it is too broken to measure a rival by.
 
     @property
     def rivals(self) -> list["Case"]:
-        """The other candidates that are still fit to compare with."""
-        return [case for case in self.source.cases if case.is_yardstick and case is not self]
-
-    @property
-    def unshared(self) -> float:
-        """About how many of its letters are in words that rivals lack."""
-        return (1 - self.agreement) * self.size
+        return [case for case in self.source.cases if case.is_comparable and case is not self]
 
 
-def remembered(compute: Callable[[Case], T]) -> Callable[[Case], T]:
-    """Compute a costly result once for each text of a row."""
+def per_text(compute: Callable[[Case], T]) -> Callable[[Case], T]:
+    """Compute a costly result only once for each text of a row."""
 
-    def recall(case: Case) -> T:
+    def cached(case: Case) -> T:
         memo, key = case.source.memo, (compute, case.text)
         if key not in memo:
             memo[key] = compute(case)
         return memo[key]
 
-    return recall
+    return cached
 
 
-def cases(batch: Batch, raw: Sequence[Sequence[str]], setting: Setting) -> list[Source]:
-    """Each row's source, which holds its cases."""
-    sources = []
-    sums, lengths = counts.count(batch, setting.kinds), batch.tokens.lengths.tolist()
-    segment, rivals = len(batch.rows), max(batch.engines - 1, 1)
-    for index, (row, given) in enumerate(zip(batch.rows, raw, strict=True)):
-        own: list[Case] = []
-        breaks, signs, _, numbers, repeats = sums[index][:5]
-        source = Source(
-            setting, batch, index, row.source, given[0], size(row.source),
-            signs > 0, numbers, repeats, breaks, 1.0, own, {},
-        )  # fmt: skip
+def cases(
+    batch: Batch, raw: Sequence[Sequence[str]], setting: Setting, counts: Counts, rows: Ints
+) -> list[Case]:
+    """The candidates of the given rows, in order."""
+    places = (rows[:, None] * batch.engines + np.arange(batch.engines)).ravel()
+    values = zip(*[getattr(counts, name)[places].tolist() for name in _COUNTS], strict=True)
+    found = []
+    sizes = counts.source_size[rows * batch.engines].tolist()
+    for at, size in zip(rows.tolist(), sizes, strict=True):
+        row, given = batch.rows[at], raw[at]
+        source = Source(setting, batch, at, row.source, given[0], size)
         for engine, text in enumerate(row.candidates):
-            (
-                breaks,
-                signs,
-                common,
-                _,
-                repeats,
-                letters,
-                agreed,
-                kept,
-                copied,
-                capitals,
-                echoes,
-                long,
-            ) = sums[segment]
-            letters, written = letters or 1, given[engine + 1]
-            agreement = agreed / letters / rivals
-            # Cleaning hides escapes and control characters from the counts.
-            has_signs = signs > 0 or written.strip() != text
-            own.append(
-                Case(
-                    source, engine, text, written, size(text), has_signs, lengths[segment],
-                    agreement, kept / letters, repeats, echoes, long, copied, common, capitals,
-                    breaks,
-                )
-            )  # fmt: skip
-            if agreement < source.agreement:
-                source.agreement = agreement
-            segment += 1
-        sources.append(source)
-    return sources
+            source.cases.append(Case(*next(values), source, engine, text, given[engine + 1]))  # type: ignore[call-arg]
+        found += source.cases
+    return found

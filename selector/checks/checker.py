@@ -1,9 +1,15 @@
 """Runs the checks, and keeps the candidates whose faults are least grave."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
-from selector.checks import (
+import numpy as np
+
+from selector import languages
+from selector.checks.case import Case, Setting, cases
+from selector.checks.counts import tally
+from selector.checks.faults import (
     address,
     chatter,
     debris,
@@ -21,42 +27,37 @@ from selector.checks import (
     unrelated,
     untranslated,
 )
-from selector.checks.case import Case, Setting, cases
 from selector.checks.terms import Glossary
 from selector.errors import UsageError
 from selector.text.batch import Batch
 from selector.text.clean import clean
 
-
-class Check(NamedTuple):
-    name: str
-    gravity: int  # The higher, the worse.
-    fails: Callable[[Case], bool]
-
-
-# In the order they run: those that compare candidates follow those that rule out a rival.
-CHECKS = (
-    Check("empty", 16, empty.fails),
-    Check("untranslated", 13, untranslated.fails),
-    Check("loop", 12, loop.fails),
-    Check("language", 14, language.fails),
-    Check("unrelated", 15, unrelated.fails),
-    Check("chatter", 9, chatter.fails),
-    Check("omission", 11, omission.fails),
-    Check("leftover", 10, leftover.fails),
-    Check("negation", 8, negation.fails),
-    Check("number", 7, number.fails),
-    Check("markup", 6, markup.fails),
-    Check("address", 5, address.fails),
-    Check("debris", 4, debris.fails),
-    Check("name", 3, name.fails),
-    Check("stutter", 2, stutter.fails),
-    Check("glossary", 1, glossary.fails),
-)
-_GRAVITY = {check.name: check.gravity for check in CHECKS}
+# Each check with its gravity, in the order they run: those that compare candidates come after
+# those that rule out a rival.
+_CHECKS = {
+    empty: 16,
+    untranslated: 13,
+    loop: 12,
+    language: 14,
+    unrelated: 15,
+    chatter: 9,
+    omission: 11,
+    leftover: 10,
+    negation: 8,
+    number: 7,
+    markup: 6,
+    address: 5,
+    debris: 4,
+    name: 3,
+    stutter: 2,
+    glossary: 1,
+}
+_BY_NAME = {check.__name__.rpartition(".")[2]: check for check in _CHECKS}
+_GRAVITY = dict(zip(_BY_NAME, _CHECKS.values(), strict=True))
 NAMES = tuple(sorted(_GRAVITY, key=_GRAVITY.__getitem__, reverse=True))
 GRAVE = frozenset({"empty", "unrelated", "language", "untranslated", "loop"})  # Worthless text.
-_NO_YARDSTICK = GRAVE | {"chatter"}  # Rivals are not compared with such a text.
+_NOT_COMPARABLE = GRAVE | {"chatter", "leftover"}
+_FEW = 16  # Candidates. For so few, the gates are quicker on plain numbers than on arrays.
 
 
 class Screening(NamedTuple):
@@ -85,45 +86,63 @@ class Checker:
     ) -> None:
         if unknown := sorted(set(skip) - set(NAMES)):
             raise UsageError(f"there is no check {unknown[0]!r}; the checks are {', '.join(NAMES)}")
-        self._checks = [(check.name, check.fails) for check in CHECKS if check.name not in skip]
-        self._setting = Setting.of(source_lang, target_lang, glossary, resources)
+        skip = {*skip, "glossary"} if glossary is None else skip
+        self._names = [name for name in _BY_NAME if name not in skip]
+        source_lang, target_lang = map(languages.language, (source_lang, target_lang))
+        self._setting = Setting(source_lang, target_lang, glossary, resources)
+        self._count = tally(target_lang)
 
     def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> list[Screening]:
         """`raw[i]` is the source and the candidates of `batch.rows[i]`, as they were given."""
-        rows = cases(batch, raw, self._setting)
-        open_cases = [case for row in rows for case in row.cases]
-        for check, fails in self._checks:
-            if failed := [*filter(fails, open_cases)]:
-                for case in failed:
-                    case.faults += (check,)
-                    case.is_yardstick &= check not in _NO_YARDSTICK
-                if check in GRAVE:  # Further faults of a worthless text would be noise.
-                    open_cases = [case for case in open_cases if check not in case.faults]
+        read, suspects = self._suspects(batch, raw)
+        for fault, own in zip(self._names, suspects, strict=True):
+            # Further faults of a worthless text would be noise.
+            fails = _BY_NAME[fault].fails
+            for case in [case for case in own if GRAVE.isdisjoint(case.faults) and fails(case)]:
+                case.faults += (fault,)
+                case.is_comparable &= fault not in _NOT_COMPARABLE
 
         sound = Screening(((),) * batch.engines, (True,) * batch.engines, None)
-        screenings = []
-        for row in rows:
-            distinct = {case.text for case in row.cases if not case.faults}
-            screenings.append(sound if len(distinct) == batch.engines else _screen(row.cases))
-            row.cases.clear()  # Breaks a cycle, so that the batch is freed at once.
-        return screenings
+        faults = {
+            source.row: tuple(tuple(sorted(each.faults, key=NAMES.index)) for each in source.cases)
+            for source in {case.source for case in read if case.faults}
+        }
+        for case in read[:: batch.engines]:
+            case.source.cases.clear()  # Breaks a cycle, so that the batch is freed at once.
+        return [
+            _screen(raw[at][1:], faults.get(at, sound.faults))
+            if at in faults or len(set(row.candidates)) < batch.engines
+            else sound
+            for at, row in enumerate(batch.rows)
+        ]
+
+    def _suspects(
+        self, batch: Batch, raw: Sequence[Sequence[str]]
+    ) -> tuple[list[Case], list[list[Case]]]:
+        """The cases of the rows that must be read, and for each check those that it suspects."""
+        counts, rows = self._count(batch, raw), len(batch.rows)
+        gates = [_BY_NAME[name].suspect for name in self._names]
+        if rows * batch.engines <= _FEW:
+            read = cases(batch, raw, self._setting, counts, np.arange(rows))
+            return read, [[*filter(gate, read)] for gate in gates]
+        masks = np.array([gate(counts) for gate in gates], bool).reshape(-1, rows, batch.engines)
+        suspect_rows = np.flatnonzero(masks.any(axis=(0, 2)))
+        read = cases(batch, raw, self._setting, counts, suspect_rows)
+        return read, [[*compress(read, mask[suspect_rows].tobytes())] for mask in masks]
 
 
-def _screen(row: list[Case]) -> Screening:
-    faults = tuple(tuple(sorted(case.faults, key=NAMES.index)) for case in row)
-    weights = [[_GRAVITY[fault] for fault in own] for own in faults]
-    least, *worse = sorted(weights)
-    runner_up = next((weight for weight in worse if weight != least), None)
-    rule = "equal"
-    if runner_up:
-        rule = next(f for f in faults[weights.index(runner_up)] if _GRAVITY[f] not in least)
+def _screen(texts: Sequence[str], faults: tuple[tuple[str, ...], ...]) -> Screening:
+    gravities = [[_GRAVITY[fault] for fault in own] for own in faults]
+    least, rule = min(gravities), "equal"
+    if runner_up := min((each for each in gravities if each != least), default=None):
+        rule = next(f for f in faults[gravities.index(runner_up)] if _GRAVITY[f] not in least)
 
     # Of equal texts, keep the first that needed no repair. An unknown-word mark tells them apart.
-    kept: dict[str, Case] = {}
-    for case, weight in zip(row, weights, strict=True):
-        if weight == least:
-            text = clean(case.raw)
-            if text not in kept or case.raw.strip() == text != kept[text].raw.strip():
-                kept[text] = case
-    usable = tuple(case in kept.values() for case in row)
+    kept: dict[str, int] = {}
+    for engine, given in enumerate(texts):
+        if gravities[engine] == least:
+            text = clean(given)
+            if text not in kept or given.strip() == text != texts[kept[text]].strip():
+                kept[text] = engine
+    usable = tuple(engine in kept.values() for engine in range(len(texts)))
     return Screening(faults, usable, f"rule:{rule}" if len(kept) == 1 else None)

@@ -1,54 +1,180 @@
-"""Sums over each text's tokens, made for a whole batch at once.
+"""Counts of tokens and characters for a whole batch, by which most candidates pass unread."""
 
-They let a check pass an ordinary candidate without reading it.
-"""
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from selector.arrays import Floats
-from selector.checks.prose import STOPS
-from selector.checks.tongues import commonest
+from selector.checks import langid, surface
 from selector.text.batch import STEM, Batch
 from selector.text.tokens import CAPITAL, END, LETTERS, NUMBER, PUNCTUATION, form_hash
 
-_BREAKS = (*STOPS, *":：(（[/|—–-→>", "...")  # These end a sentence, or join a remark to one.
-_SIGNS = "<>{}[]%&@$#*_`\\⁇▁\ufffd"  # Markup, addresses and debris each have one of these.
-_LONG_TOKEN = 15  # Letters.
-_SLOTS = 1 << 14
+Count = Any  # An array with a value for each candidate of a batch, or one candidate's value.
 
 
-def kinds(target_lang: str) -> Floats:
-    """[3, slots]: by the last bits of a hash, whether it is a break, a sign or a common word."""
-    table = np.zeros((3, _SLOTS), np.float32)
-    table[0, [form_hash(token) % _SLOTS for token in _BREAKS]] = 1
-    table[1, [form_hash(token) % _SLOTS for token in _SIGNS]] = 1
-    table[2, commonest(target_lang) % _SLOTS] = 1
-    return table
+@dataclass(slots=True, eq=False, repr=False, match_args=False)
+class Counts:
+    """Sizes are in Latin letters, as `surface.size` has them."""
+
+    size: Count
+    shortest: Count  # The size of the row's shortest candidate.
+    longest: Count
+    tokens: Count
+    agreement: Count  # The share of its letters in words that a rival has too, on average.
+    least_agreement: Count  # Of any candidate in the row.
+    copied_share: Count  # The share of its letters in words that the source has too.
+    copied_bigrams: Count  # Bigrams of the source that end in a lower-case word.
+    rare_words: Count  # Those that are rare or unknown in the target language.
+    own_capitals: Count  # Capitalised words that no other text of the row has.
+    echoes: Count  # Words that recur at once.
+    long_words: Count  # Long enough to hold a loop.
+    repeats: Count  # Bigrams that it has more than once.
+    breaks: Count  # Stops, colons, dashes and opening brackets.
+    lost_numbers: Count  # Those of the source that it does not have exactly as they are written.
+    flags: Count  # The bits below, for the text as it was given.
+    source_size: Count
+    source_repeats: Count
+    source_breaks: Count
+    source_stops: Count  # Those that more words follow.
+    source_flags: Count
+
+    @property
+    def unshared(self) -> Count:
+        """About how many of its letters are in words that rivals lack."""
+        return (1 - self.agreement) * self.size
 
 
-def count(batch: Batch, table: Floats) -> list[list[float]]:
-    """[segments, 12]. `table` is from `kinds`, and `Case` says what each sum means."""
-    tokens, traits = batch.tokens, batch.tokens.traits
-    lower, bigrams = tokens.lower, tokens.grams[1]
-    word = 1 - traits[PUNCTUATION] - traits[END]  # [tokens]
-    in_source = batch.shares[0, STEM]  # [tokens]
-    in_rivals = batch.shares[1:, STEM].sum(axis=0) - 1  # [tokens]
+# Each flag is set by one of some characters, if one of some others follows. See `_flag_tables`.
+SIGN, GLUED, GARBLED, UNK, FOREIGN, QUESTION, OPENER, WIDE = (1 << bit for bit in range(8))
+_START = "\x1e"  # Put before each text.
+_BREAKS = (*surface.STOPS, *":：(（[/|—–-→>", "...")
+_LONG_WORD = 15  # Letters.
+_SLOTS = 1 << 18  # Tokens are looked up by the last bits of their hashes. A clash costs only time.
+_USUAL, _BREAK, _STOP = 1, 2, 4
 
-    values = np.zeros((12, len(word)), np.float32)
-    breaks_and_signs, common, numbers, repeats = values[:2], *values[2:5]
-    letters, agreed, kept, copied, capitals, echoes, long = values[5:]
-    table.take(lower & (_SLOTS - 1), axis=1, out=values[:3], mode="wrap")
-    breaks_and_signs *= traits[PUNCTUATION]
-    common *= word
-    numbers[:] = traits[NUMBER]
-    np.greater(batch.copies[1], 1, out=repeats)
-    np.multiply(traits[LETTERS], word, out=letters)
-    np.multiply(letters, in_rivals, out=agreed)
-    np.multiply(letters, in_source, out=kept)
-    np.multiply(batch.shares[0, 1], word > traits[CAPITAL] + numbers, out=copied)
-    np.multiply(traits[CAPITAL], (in_rivals + in_source == 0) & (tokens.position > 0), out=capitals)
-    np.greater_equal(traits[LETTERS], _LONG_TOKEN, out=long)
-    # The first tokens are a source's, whose echoes no check reads.
-    recurs = (lower[3:] == lower[1:-2]) | (bigrams[3:] == bigrams[:-3])
-    np.multiply(word[3:], (recurs & (letters[3:] > 3)) | (lower[3:] == lower[2:-1]), out=echoes[3:])
-    return np.add.reduceat(values, tokens.starts, axis=1).T.tolist()
+
+class Tally:
+    """Holds the look-up tables for one target language."""
+
+    def __init__(self, target_lang: str) -> None:
+        self._first, self._second = _flag_tables(target_lang)
+        usual = langid.usual_words(target_lang)
+        self._kinds = np.full(_SLOTS, 0 if len(usual) else _USUAL, np.uint8)
+        self._kinds[usual % _SLOTS] = _USUAL
+        self._kinds[[form_hash(token) % _SLOTS for token in _BREAKS]] |= _BREAK
+        self._kinds[[form_hash(token) % _SLOTS for token in (*surface.STOPS, "...")]] |= _STOP
+
+    def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> Counts:
+        """Arrays of shape [rows * engines]."""
+        rows, engines, tokens = len(batch.rows), batch.engines, batch.tokens
+        # Until the end, arrays run over the batch's segments: the sources, then the candidates.
+        flags = self._flags([*(row[0] for row in raw), *(text for row in raw for text in row[1:])])
+        texts = [row.source for row in batch.rows]
+        texts += chain.from_iterable(row.candidates for row in batch.rows)
+        size = np.fromiter(map(len, texts), float, len(texts))
+        for at in (flags & WIDE).nonzero()[0].tolist():
+            size[at] = surface.size(texts[at])
+        sums = np.add.reduceat(self._token_values(batch), tokens.starts, axis=1)
+        letters, agreed, copied, *others = sums[:, rows:]
+        letters = np.maximum(letters, 1)
+        agreement = agreed / letters / max(engines - 1, 1)
+        is_lost = batch.shares[1:, 0, : batch.first] < tokens.traits[NUMBER, : batch.first]
+
+        row = np.arange(rows).repeat(engines)
+        sizes = size[rows:].reshape(rows, engines)
+        copied_bigrams, rare_words, own_capitals, echoes, long_words, repeats, breaks, _ = others
+        source_repeats, source_breaks, source_stops = sums[-3:].take(row, axis=1)
+        return Counts(
+            size=size[rows:],
+            shortest=sizes.min(axis=1)[row],
+            longest=sizes.max(axis=1)[row],
+            tokens=tokens.lengths[rows:],
+            agreement=agreement,
+            least_agreement=agreement.reshape(rows, engines).min(axis=1)[row],
+            copied_share=copied / letters,
+            copied_bigrams=copied_bigrams,
+            rare_words=rare_words,
+            own_capitals=own_capitals,
+            echoes=echoes,
+            long_words=long_words,
+            repeats=repeats,
+            breaks=breaks,
+            lost_numbers=batch.sum_sources(is_lost).T.ravel(),
+            flags=flags[rows:],
+            source_size=size[row],
+            source_repeats=source_repeats,
+            source_breaks=source_breaks,
+            source_stops=source_stops,
+            source_flags=flags[row],
+        )
+
+    def _flags(self, texts: list[str]) -> Count:
+        """[texts]"""
+        texts = [*map(str.strip, texts)]
+        joined = _START.join(["", *texts, ""]).encode("utf-32-le", "surrogatepass")
+        codes = np.frombuffer(joined, np.uint32).astype(np.intp)
+        pairs = self._first.take(codes[:-1], mode="clip")
+        pairs &= self._second.take(codes[1:], mode="clip")
+        lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
+        return np.bitwise_or.reduceat(pairs, lengths.cumsum() - lengths)
+
+    def _token_values(self, batch: Batch) -> Count:
+        """[11, tokens]: what each token adds to its segment's counts."""
+        tokens, traits = batch.tokens, batch.tokens.traits
+        lower, bigrams = tokens.lower, tokens.grams[1]
+        kinds = self._kinds.take(lower & (_SLOTS - 1))
+        is_punctuation, is_capital = traits[PUNCTUATION] > 0, traits[CAPITAL] > 0
+        is_word = traits[PUNCTUATION] + traits[END] == 0
+        is_spelled = is_word & (traits[NUMBER] == 0)
+        letters = traits[LETTERS] * is_word
+        in_source = batch.shares[0, STEM]
+        in_rivals = batch.shares[1:, STEM].sum(axis=0) - 1
+
+        # "a a", "a b a" or "a b c a b". The first tokens are a source's, where echoes do not count.
+        echoes, stops = np.zeros((2, len(lower)), bool)
+        is_near = (lower[3:] == lower[1:-2]) | (bigrams[3:] == bigrams[:-3])
+        echoes[3:] = (lower[3:] == lower[2:-1]) | (is_near & (letters[3:] > 3))
+        stops[:-1] = (kinds[:-1] & _STOP > 0) & (traits[END, 1:] == 0)
+        values = [
+            letters,
+            letters * in_rivals,
+            letters * in_source,
+            batch.shares[0, 1] * (is_spelled & ~is_capital),
+            is_spelled & (kinds & _USUAL == 0),
+            is_capital & (in_rivals + in_source == 0) & (tokens.position > 0),
+            is_word & echoes,
+            traits[LETTERS] >= _LONG_WORD,
+            batch.copies[1] > 1,
+            is_punctuation & (kinds & _BREAK > 0),
+            is_punctuation & stops,
+        ]
+        return np.array(values, np.float32)
+
+
+tally = lru_cache(maxsize=12)(Tally)
+
+
+def _flag_tables(target_lang: str) -> Count:
+    """[2, characters]: the flags that each can set as the first of a pair, and as the second."""
+    controls = "".join(map(chr, range(9))) + "\n\x1b"
+    pairs = {  # "" stands for any character.
+        SIGN: ("<>{}[]%&@$#*_`\\⁇▁Ġ\ufffd" + controls + surface.BLANK_LETTERS, ""),
+        GLUED: (".:?", string.ascii_lowercase + "/"),  # As in example.org, :name or T?r.
+        GARBLED: (surface.MOJIBAKE_LEADS, surface.MOJIBAKE_TRAILS),
+        UNK: ("N", "K"),
+        QUESTION: (surface.QUESTION_MARKS, ""),
+        OPENER: (_START, surface.QUOTES + "(-=→1"),
+    }
+    tables = np.zeros((2, 1 << 16), np.uint8)
+    for flag, both in pairs.items():
+        for table, characters in zip(tables, both, strict=True):
+            table[[*map(ord, characters)] or slice(None)] |= flag
+    for script in langid.foreign_scripts(target_lang):
+        tables[:, ord(script[0]) : ord(script[-1]) + 1] |= FOREIGN
+    tables[0, 0x3040:0xD7B0] |= WIDE  # Kana, Han and Hangul.
+    tables[1] |= WIDE
+    return tables

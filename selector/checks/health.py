@@ -4,7 +4,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Sequence
 
-from selector.checks import prose
+from selector.checks import surface
 
 _WINDOW = 20  # Rows.
 _FAILING = 10  # Faulty rows in the window that earn a warning.
@@ -102,8 +102,8 @@ def _slip(rows: list[Sequence[str]], engine: int) -> int:
 
 def _profile(text: str) -> tuple[float, set[str]]:
     sample = text[:_SAMPLE]
-    size = prose.size(sample) * len(text) / (len(sample) or 1)
-    return math.log(size + 5), prose.grams(sample)
+    size = surface.size(sample) * len(text) / (len(sample) or 1)
+    return math.log(size + 5), surface.trigrams(sample)
 
 
 def _likeness(text: tuple[float, set[str]], source: tuple[float, set[str]]) -> float:

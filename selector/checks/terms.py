@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import dropwhile
 from pathlib import Path
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.patterns import lazy
 from selector.errors import DataError
 from selector.text.clean import clean
@@ -55,7 +55,7 @@ class Glossary:
             for word in words:
                 node = node.children.setdefault(_stem(word), _Node())
             if words:
-                entry = node.terms.setdefault(prose.fold(term), Term(term))
+                entry = node.terms.setdefault(surface.fold(term), Term(term))
                 entry.translations.append(translation)
 
     def __reduce__(self) -> tuple[type["Glossary"], tuple[list[tuple[str, str]]]]:
@@ -63,7 +63,7 @@ class Glossary:
 
     def find(self, source: str, lang: str) -> list[Term]:
         """The terms in a source. A longer one hides those within it."""
-        source = prose.without_code(source)
+        source = surface.without_code(source)
         words, at = _words(source), 0
         found: dict[str, Term] = {}
         while at < len(words):
@@ -81,7 +81,7 @@ class Glossary:
         return [term for term in found.values() if _applies(term, source)]
 
     def is_kept(self, terms: list[Term], text: str) -> bool:
-        folded = prose.fold(text)
+        folded = surface.fold(text)
         return all(
             any(
                 each in text if each == term.text else _is_inflected_in(each, folded)
@@ -121,7 +121,7 @@ def _applies(term: Term, source: str) -> bool:
 
 def _is_inflected_in(translation: str, folded: str) -> bool:
     """Whether each word's stem is there, perhaps within a compound."""
-    for word in prose.fold(translation).split():
+    for word in surface.fold(translation).split():
         word = _ARTICLE().sub("", word)
         if "\u3040" <= word[-1] <= "\u309f" or word[-1] == "다":  # A Japanese or Korean verb.
             stem = word.removesuffix("する").removesuffix("하다")
@@ -136,7 +136,7 @@ def _is_inflected_in(translation: str, folded: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    words = [word[:_LONGEST_WORD] for word in prose.words(prose.fold(text))]
+    words = [word[:_LONGEST_WORD] for word in surface.words(surface.fold(text))]
     return [word if word < "\u0600" else _ARTICLE().sub("", word) for word in words]
 
 
@@ -182,7 +182,7 @@ def _rows(text: str, delimiter: str, quote: str | None) -> list[tuple[int, list[
 
 
 def _is_header(cells: list[str]) -> bool:
-    names = {prose.fold(cell) for cell in cells[:2]}
+    names = {surface.fold(cell) for cell in cells[:2]}
     return len(names) == 2 and all(map(_HEADING().fullmatch, names))
 
 

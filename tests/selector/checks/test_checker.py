@@ -38,6 +38,20 @@ def test_of_equal_texts_the_one_that_needed_no_repair_is_taken(screen):
     assert result == (((), ()), (False, True), "rule:equal")
 
 
+def test_a_blemish_does_not_outrank_other_wording(screen):
+    escaped = "She called the plan &quot;bold&quot; and promised her help."
+    other = 'She described the plan as "brave" and promised to help.'
+    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe."
+    assert screen("de-en", source, escaped, other).usable == (True, True)
+
+
+def test_a_copy_of_the_source_never_makes_a_translation_look_unrelated(screen):
+    source = "Människor slog på rutorna med stolar, men fönstren var okrossbara."
+    good = "People hit the windows with chairs, but the windows were unbreakable."
+    for bad in (f"Failed to translate: {source}", source[:37], source.replace("på", "on the")):
+        assert screen("sv-en", source, good, bad).usable == (True, False)
+
+
 def test_an_empty_source_is_rightly_left_empty(screen):
     assert screen("sv-en", "", "Please provide a text.", "").usable == (False, True)
 

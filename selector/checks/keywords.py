@@ -1,4 +1,4 @@
-"""Looks up the few kinds of word that the checks know by language, from `vocabulary.toml`.
+"""Looks up the few kinds of word that the checks know by language, from `keywords.toml`.
 
 No check rests on these alone: a word counts only where the source has none of its kind.
 """
@@ -7,7 +7,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from selector.checks import tongues
+from selector.checks import langid
 from selector.checks.case import Case, Source
 
 TALK = ("translation", "sorry", "help", "error", "request", "service", "limit", "retry", "text")
@@ -23,7 +23,7 @@ def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> list[str
     """The kinds of word in `text`, a part of the candidate, that the source gives no cause for."""
     text, source = text[:_SAMPLE], case.source
     # Services and language models fall back on English.
-    langs = {"en", source.setting.target_lang or tongues.detect(case.text, guess=True)}
+    langs = {"en", source.setting.target_lang or langid.detect(case.text)}
     found = [kind for kind in kinds if any(has(kind, text, lang) for lang in langs)]
     langs |= {source_lang(source)} if found else set()
     return [kind for kind in found if not any(has(kind, source.text, lang) for lang in langs)]
@@ -35,7 +35,7 @@ def covers(source: Source) -> bool:
 
 
 def source_lang(source: Source) -> str:
-    return source.setting.source_lang or tongues.detect(source.text, guess=True)
+    return source.setting.source_lang or langid.detect(source.text)
 
 
 @cache

@@ -1,6 +1,11 @@
 """A term of the source whose required translation is missing."""
 
 from selector.checks.case import Case
+from selector.checks.counts import Count, Counts
+
+
+def suspect(c: Counts) -> Count:
+    return c.source_size > 0
 
 
 def fails(case: Case) -> bool:

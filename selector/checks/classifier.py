@@ -1,4 +1,4 @@
-"""How badly a text fits its source, by a logistic regression on what needs no understanding."""
+"""Tells a translation from an unrelated text, by logistic regression on surface features."""
 
 import json
 import math
@@ -9,7 +9,7 @@ import numpy as np
 
 from selector.arrays import Floats, Hashes
 from selector.bundled import BUNDLED
-from selector.checks import prose, tongues
+from selector.checks import langid, surface
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 from selector.features.lexicon import BACKWARD, FORWARD
@@ -25,12 +25,12 @@ MODELS = {
 }
 _MOST_TOKENS = 120  # Of a long text only the start is compared.
 _MOST_CHARACTERS = 700
-_LEARNED_WEIGHT = 2.0  # Of the evidence of a model's own lexicon, whose quality is unknown.
+_LEXICON_WEIGHT = 2.0  # Of the evidence of a model's own lexicon, whose quality is unknown.
 _ANCHOR = lazy(r"\d+|[%{<@#$€£]")
 _MARKS = (",，、،", ":：;；", '"“”„«»「」', "(（")
 
 
-def misfit(case: Case) -> float:
+def log_odds(case: Case) -> float:
     """The log odds that the text does not translate its source, if half of all texts did not."""
     setting = case.source.setting
     groups = features(case, dictionary(setting.source_lang, setting.target_lang))
@@ -39,15 +39,15 @@ def misfit(case: Case) -> float:
     return sum(weight * value for weight, value in zip(_weights()[name], values, strict=True))
 
 
-def learned_support(case: Case) -> float:
-    """Evidence for the text from the model's own lexicon. Only a lead over a rival counts."""
-    if (lexicon := case.source.setting.lexicon) is None:
+def lexicon_support(case: Case) -> float:
+    """Evidence for the text from the model's own lexicon. Only its margin over a rival counts."""
+    if (lexicon := case.source.setting.resources.get("lexicon")) is None:
         return 0.0
     (theirs, their_weights), (own, own_weights) = _stems(case)
     found = lexicon[pair_hash(theirs[:, None], own[None])]  # [source, own, columns]
     links = np.minimum(3 * np.sqrt(found[..., FORWARD] * found[..., BACKWARD]), 1)
     forward, backward, weight = _coverage(links, their_weights, own_weights)
-    return _LEARNED_WEIGHT * (forward + backward) * math.sqrt(weight)
+    return _LEXICON_WEIGHT * (forward + backward) * math.sqrt(weight)
 
 
 def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[float]]:
@@ -56,7 +56,7 @@ def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[flo
     kept = min(1, _MOST_CHARACTERS / max(len(source.text), len(case.text), 1))
     theirs, own = (text[: math.ceil(len(text) * kept)] for text in (source.text, case.text))
     groups = {"form": _form(case)}
-    their_grams, own_grams = prose.spelling(theirs), prose.spelling(own)
+    their_grams, own_grams = surface.spelling(theirs), surface.spelling(own)
     if their_grams and own_grams:
         shared, weight = len(their_grams & own_grams), math.sqrt(len(their_grams))
         shares = math.sqrt(shared / len(their_grams)), math.sqrt(shared / len(own_grams))
@@ -80,10 +80,10 @@ def _form(case: Case) -> list[float]:
     # Languages differ in length, so a small difference is no evidence.
     longer, shorter = max(ratio - 0.15, 0), max(-ratio - 0.15, 0)
     wanted, found = Counter(_ANCHOR().findall(theirs)), Counter(_ANCHOR().findall(own))
-    endings = prose.ending(theirs), prose.ending(own)
+    endings = surface.ending(theirs), surface.ending(own)
     marks = [(sum(map(theirs.count, each)), sum(map(own.count, each))) for each in _MARKS]
     return [
-        1.0,
+        1.0,  # The intercept. The other values are capped, so that none decides alone.
         min(longer, 1.2),
         min(shorter, 1.2),
         min(abs(ratio), 0.3),
@@ -93,7 +93,7 @@ def _form(case: Case) -> list[float]:
         endings[0] != endings[1],
         (endings[0] == "?") != (endings[1] == "?"),
         endings[0] == endings[1] != ".",
-        min(abs(len(prose.sentences(theirs)) - len(prose.sentences(own))), 1),
+        min(abs(len(surface.sentences(theirs)) - len(surface.sentences(own))), 1),
         *(abs(first - second) / (first + second + 1) for first, second in marks),
         sum(first > 0 and second > 0 for first, second in marks[1:]),
     ]
@@ -103,15 +103,16 @@ def _stems(case: Case) -> list[tuple[Hashes, Floats]]:
     """The source's stems and the text's, each with weights: rarer words tell more."""
     source = case.source
     batch, tokens, setting = source.batch, source.batch.tokens, source.setting
-    segments = source.index, len(batch.rows) + source.index * batch.engines + case.engine
+    segments = source.row, len(batch.rows) + source.row * batch.engines + case.engine
     kept = min(1, _MOST_TOKENS / max(*tokens.lengths[list(segments)], 1))
     sides = []
     for segment, lang in zip(segments, (setting.source_lang, setting.target_lang), strict=True):
         start = tokens.starts[segment]
         span = slice(start, start + math.ceil(tokens.lengths[segment] * kept))
-        if (table := tongues.frequencies(lang)) is None:
+        if (table := langid.table(lang)) is None:
             weights = np.minimum(tokens.traits[LETTERS, span] / 6, 1)
         else:
+            # From 0.1 for function words to 1 for those rarer than one in 10,000.
             weights = np.clip((5.5 - table[tokens.lower[span]][:, 0]) / 2, 0.1, 1)
         sides.append((tokens.stems[span], weights * (1 - tokens.traits[PUNCTUATION, span])))
     return sides

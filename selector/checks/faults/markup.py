@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.case import Case
+from selector.checks.counts import GLUED, SIGN, Count, Counts
 from selector.checks.patterns import lazy
 
 _ANY = lazy(r"[<{}`\\]|%(?<!\d%)(?! |$)|\$[A-Za-z]|\[|\*\*|__|:[a-z]")
@@ -35,25 +36,30 @@ _BOLD = lazy(r"(?<![^\s(])\*\*[^\s*][^*]{0,200}\*\*")
 _MOST_SOUGHT = 100
 
 
+def suspect(c: Counts) -> Count:
+    return (c.flags & SIGN > 0) | (c.source_flags & (SIGN | GLUED) > 0)
+
+
 def fails(case: Case) -> bool:
     source, text, setting = case.source.text, case.text, case.source.setting
-    if not (case.has_signs or case.source.has_signs or "`" in source or " :" in source):
-        return False
     if not (_ANY().search(source) or _ANY().search(text)):
         return False
-    if prose.is_tokenised(text, setting.target_lang) or prose.is_tokenised(
-        source, setting.source_lang
-    ):
+    sides = (text, setting.target_lang), (source, setting.source_lang)
+    if any(surface.is_tokenised(*side) for side in sides):
         # A tokeniser puts spaces inside markup, so only its presence can be told.
         packed = text.replace(" ", "")
         wanted = _PLACEHOLDER().findall(source) + [tag[0] for tag in _tags(source)]
         counts = list(Counter(each.replace(" ", "") for each in wanted).items())[:_MOST_SOUGHT]
         return any(packed.count(each) < count for each, count in counts)
-    if _ICU().search(source):
-        return _message(text) != _message(source) or _tag_names(text) != _tag_names(source)
     if "<s>" not in source:
         text = text.replace("</s>", "")  # A special token, and so debris.
-    if setting.target_lang == "tr" or setting.source_lang == "tr":
+    theirs, own = _tags(source), _tags(text)
+    if _is_nested(theirs) and not _is_nested(own):
+        return True
+    if _ICU().search(source):  # Its branches differ in number by language, and so do their tags.
+        has_same_tags = set(map(_identity, own)) == set(map(_identity, theirs))
+        return not has_same_tags or _message(text) != _message(source)
+    if "tr" in (setting.source_lang, setting.target_lang):
         text, source = (_PERCENTAGE().sub("", each) for each in (text, source))
     if _placeholders(text) != _placeholders(source):
         return True
@@ -61,10 +67,7 @@ def fails(case: Case) -> bool:
         return True
     if _BOLD().search(source) and text.count("**") != source.count("**"):
         return True
-    theirs, own = _tags(source), _tags(text)
-    if Counter(map(_identity, own)) != Counter(map(_identity, theirs)):
-        return True
-    return _is_nested(theirs) and not _is_nested(own)
+    return Counter(map(_identity, own)) != Counter(map(_identity, theirs))
 
 
 def _placeholders(text: str) -> Counter[str]:
@@ -89,10 +92,6 @@ def _tags(text: str) -> list[re.Match[str]]:
         for t in found
         if t[2] in closed or (t[2].lower() in _HTML and not t[3].strip()) or t[4] or "=" in t[3]
     ]
-
-
-def _tag_names(text: str) -> set[str]:
-    return {tag[1] + tag[2] for tag in _tags(text)}
 
 
 def _identity(tag: re.Match[str]) -> tuple[str, frozenset[tuple[str, str]]]:

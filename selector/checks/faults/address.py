@@ -2,17 +2,22 @@
 
 import re
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.case import Case
+from selector.checks.counts import GLUED, SIGN, Count, Counts
 from selector.checks.patterns import lazy
 from selector.text.clean import clean
 
-_LINK = r"(?:https?://|ftp://|www\.)[^\s<>\"“”„«»()\[\]{}\u0600-\u06ff\u0964\u3000-\uffef]+"
+_LINK = r"(?i:https?://|ftp://|www\.)[^\s<>\"“”„«»()\[\]{}\u0600-\u06ff\u0964\u3000-\uffef]+"
 _MAIL = r"(?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]*+@[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 _DOMAIN = r"(?<![\w.@-])[a-z0-9-]++\.(?:com|org|net)\b(?:/[!#-&*-;=?-Z_a-z]*)?"
 _DOMAIN_HINT = re.compile(r"\.(?:com|org|net|(?<=www\.))")
 _ADDRESS = lazy(f"{_LINK}|{_MAIL}|{_DOMAIN}")
 _MOST_SOUGHT = 100
+
+
+def suspect(c: Counts) -> Count:
+    return (c.flags & GLUED > 0) | (c.source_flags & (SIGN | GLUED) > 0)
 
 
 def fails(case: Case) -> bool:
@@ -21,7 +26,7 @@ def fails(case: Case) -> bool:
         return "://" in case.text and _is_invented(case.text, source)
     text = clean(case.raw)  # Not `case.text`, in which an @ may have been taken for a mark.
     missing = sorted(_addresses(source) - _addresses(text))[:_MOST_SOUGHT]
-    is_split = prose.is_tokenised(text, case.source.setting.target_lang) or " : / / " in text
+    is_split = surface.is_tokenised(text, case.source.setting.target_lang) or " : / / " in text
     if is_split or case.unshared > 20:
         # Tokenisers put spaces into addresses, which readers forgive.
         lower = text.lower()

@@ -7,6 +7,13 @@ from selector.checks.patterns import lazy
 
 STOPS = ".!?…।۔؟։።。！？"
 QUOTES = "\"'“”„‘’‚«»‹›「」『』"
+QUESTION_MARKS = "?？؟"
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Hangul fillers and empty Braille.
+# What the first and the later bytes of a UTF-8 character become in a legacy encoding.
+MOJIBAKE_LEADS = "".join(map(chr, range(0xC2, 0xF1))) + "√‚ĂĹРС"
+MOJIBAKE_TRAILS = "".join(map(chr, range(0x80, 0xC0))) + (
+    "ŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™∂üŤŻľ˝ˇ˘ѓєѕіїјљњћќўџЂЃЊЋЏ"
+)
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic scripts, Thai, Hebrew and Arabic.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e"
@@ -17,8 +24,10 @@ _WIDE = (
     (lazy("[\u3040-\u30ff]"), 0.4),
     (lazy("[\uac00-\ud7af]"), 1.4),
 )
-_WORD = lazy(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[{_MARKS}])+")
-_RUN = lazy(rf"[\u3400-\u9fff]|[\u3040-\u309f]+|(?:[^\W_\u3040-\u309f\u3400-\u9fff]|[{_MARKS}])+")
+_WORD = lazy(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[{_MARKS}]++)++")
+_RUN = lazy(  # As `_WORD`, but kana and Thai stay together.
+    rf"[\u3400-\u9fff]|[\u3040-\u309f]+|(?:[^\W_\u3040-\u309f\u3400-\u9fff]++|[{_MARKS}]++)++"
+)
 _ACCENT = lazy("[\u0300-\u036f\u064b-\u065f]")
 # A full stop after an initial, a short title or a small number ends no sentence.
 _BREAK = lazy(
@@ -30,6 +39,7 @@ _CODE = lazy(
     r"</?\w[^<>]{0,200}>|\{\{?[\w.]{0,40}\}\}?|%(?:\d\$|\(\w{1,40}\))?[a-z]\b|`[^`]{1,200}`"
     r"|(?:https?://|www\.)[!-~]+|(?<![\w.-])[\w.-]*+@[\w.-]+|&#?\w{1,8};"
 )
+_CODE_SIGN = lazy("[<{%`@&]")
 _ATTACHED = lazy(r"[^\W\d][,!?](?: |$)|[^\W\d]{2}\.$")
 _DETACHED = lazy(r" [.,](?: |$)| [!?]$")
 _CYRILLIC = "абвгдежзиіклмнопрстуфхцчшыэюя"
@@ -72,12 +82,13 @@ def ending(text: str) -> str:
     last = text.rstrip(QUOTES + " )）\u200e\u200f")[-1:]
     if not last or last not in STOPS:
         return ""
-    return "?" if last in "?؟？" else "!" if last in "!！" else "."
+    return "?" if last in QUESTION_MARKS else "!" if last in "!！" else "."
 
 
 def without_code(text: str) -> str:
     """Without tags, placeholders and addresses, which belong to no language."""
-    return _CODE().sub(" ", text)
+    has_code = "://" in text or "www." in text or _CODE_SIGN().search(text)
+    return _CODE().sub(" ", text) if has_code else text
 
 
 def is_tokenised(text: str, lang: str) -> bool:
@@ -87,10 +98,10 @@ def is_tokenised(text: str, lang: str) -> bool:
     return bool(_DETACHED().search(text)) and not _ATTACHED().search(text)
 
 
-def grams(text: str) -> set[str]:
+def trigrams(text: str) -> set[str]:
     """Character trigrams within words, which survive inflection. Han characters stand alone."""
-    padded = [f" {word} " for word in _RUN().findall(text.lower())]
-    return {word[at : at + 3] for word in padded for at in range(len(word) - 2)}
+    padded = f" {' '.join(_RUN().findall(text.lower()))} "
+    return {a + b + c for a, b, c in zip(padded, padded[1:], padded[2:], strict=False) if b != " "}
 
 
 def spelling(text: str) -> set[str]:
@@ -103,4 +114,5 @@ def spelling(text: str) -> set[str]:
 
 
 def share(part: set[str], whole: set[str]) -> float:
+    """How much of `part` is in `whole`."""
     return len(part & whole) / (len(part) or 1)

@@ -3,18 +3,20 @@
 import unicodedata
 
 from selector.checks.case import Case
+from selector.checks.counts import SIGN, Count, Counts
+from selector.checks.surface import BLANK_LETTERS
 
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+def suspect(c: Counts) -> Count:
+    return (c.agreement == 0) | (c.flags & SIGN > 0)
 
 
 def fails(case: Case) -> bool:
-    if case.text[:1].isalnum() and case.text[0] not in _BLANK_LETTERS:
-        return False
     return _is_blank(case.text) and not _is_blank(case.source.text)
 
 
 def _is_blank(text: str) -> bool:
     return all(
-        unicodedata.category(char) in ("Cc", "Cf", "Mn") or char.isspace() or char in _BLANK_LETTERS
+        unicodedata.category(char) in ("Cc", "Cf", "Mn") or char.isspace() or char in BLANK_LETTERS
         for char in text
     )

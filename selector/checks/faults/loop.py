@@ -1,27 +1,32 @@
 """Characters, words or phrases that repeat, where the source does not repeat them."""
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.case import Case
+from selector.checks.counts import Count, Counts
 from selector.checks.patterns import lazy
 
 _RUN = lazy(r"(.{1,40}?)\1{2,}+")
 _SIGNS = lazy(r"([^\w\s] ?)\1{3,}+")
 
 
+def suspect(c: Counts) -> Count:
+    # A loop within a word makes the text longer, or unlike its rivals.
+    is_odd = (c.size > 1.3 * c.source_size) | (c.size > 1.15 * c.shortest) | (c.agreement < 0.3)
+    return _is_repetitive(c) | ((c.long_words > 0) & is_odd)
+
+
 def fails(case: Case) -> bool:
     source = case.source
-    is_long = case.size > 1.5 * source.size
-    is_repetitive = case.echoes > 1 or case.repeats > 0.3 * case.tokens + 1.5 * source.repeats
-    if case.long and not is_repetitive:
-        is_repetitive = any(len(w) > 2.2 * len(set(w)) for w in case.text.split() if len(w) > 14)
-    if not (is_repetitive or (is_long and case.tokens < 8)):
+    if not _is_repetitive(case) and not any(
+        len(word) > 2.2 * len(set(word)) for word in case.text.split() if len(word) > 14
+    ):  # Only a long word was suspect, and it has many different letters.
         return False
-    own, theirs = prose.words(case.text.lower()), prose.words(source.text.lower())
-    if (run := _longest_run(case.text, own, 0.4)) and run > 1.5 * _longest_run(
-        source.text, theirs, 1
-    ):
+    own, theirs = surface.words(case.text.lower()), surface.words(source.text.lower())
+    run = _longest_run(case.text, own, syllable=0.4)
+    if run > 1.5 * _longest_run(source.text, theirs, syllable=1):
         # Some languages say "very, very, very" for what the source says otherwise.
         return run > 3 or case.size > 1.2 * source.size or run > 2 + len(theirs) - len(set(theirs))
+    # A one-word label said twice.
     if len(own) == 2 and len(theirs) == 1 and own[0] == own[1] and " " in case.text:
         return len(own[0]) > 3 and any(rival.tokens == 1 for rival in case.rivals)
     # Longer phrases, or phrases with something between them.
@@ -30,7 +35,12 @@ def fails(case: Case) -> bool:
     if case.size <= 1.25 * usual:
         return excess > 0.4 and len(own) > 10
     # A source without spaces says in a few characters what takes a phrase to repeat.
-    return excess > (0.4 if len(own) <= 15 or source.size > len(source.text) else 0.2)
+    return excess > (0.4 if len(own) <= 15 or source.is_cjk else 0.2)
+
+
+def _is_repetitive(c: Counts) -> Count:
+    is_swollen_label = (c.size > 1.5 * c.source_size) & (c.tokens < 8)
+    return (c.echoes > 1) | (c.repeats > 0.3 * c.tokens + 1.5 * c.source_repeats) | is_swollen_label
 
 
 def _longest_run(text: str, words: list[str], syllable: float) -> float:
@@ -43,7 +53,7 @@ def _longest_run(text: str, words: list[str], syllable: float) -> float:
         unit, times = match[1], len(match[0]) / len(match[1])
         if any(map(str.isalpha, unit)):
             times += len(unit) > 10  # A phrase is seldom said three times on purpose.
-            runs.append(times if prose.size(unit) > 3 or times > 9 else times * syllable)
+            runs.append(times if surface.size(unit) > 3 or times > 9 else times * syllable)
     runs += [len(m[0]) / 4 for m in _SIGNS().finditer(text)]
     return max(runs) if max(runs) >= 3 else 0
 

@@ -7,8 +7,9 @@ units and measures are.
 import re
 from typing import NamedTuple
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.case import Case
+from selector.checks.counts import Count, Counts
 from selector.checks.patterns import lazy
 
 _DIGITS = re.compile(r"\d\d*(?:[.,]\d+|\s\d{3}(?!\d))*")
@@ -41,7 +42,7 @@ _METRIC = lazy(
     re.IGNORECASE,
 )
 # Months, discounts, fractions, centuries and storeys, which languages count in different ways.
-_RECKONED = lazy(r"[月월折割成¼-¾]|-?hundratal|(?:st|nd|rd|th) floor")
+_COUNTED_OTHERWISE = lazy(r"[月월折割成¼-¾]|-?hundratal|(?:st|nd|rd|th) floor")
 _DATE = lazy(r"(?<![\d.])(\d{1,4})\.(\d\d?)\.(?=\d)")
 _LONGEST = 40  # Digits. A longer run is compared as it stands.
 _MOST_COMPARED = 50
@@ -57,9 +58,13 @@ class _Number(NamedTuple):
     after: str  # What follows it, such as a unit.
 
 
+def suspect(c: Counts) -> Count:
+    return c.lost_numbers > 0
+
+
 def fails(case: Case) -> bool:
     source = case.source
-    if not source.numbers or _plain(source.text) <= _plain(case.text):
+    if _plain(source.text) <= _plain(case.text):
         return False
     lost, added = _differences(source.text, case.text)
     if _are_converted(lost, added) or _are_converted(added, lost):
@@ -78,7 +83,7 @@ def fails(case: Case) -> bool:
 
 
 def _are_converted(first: list[_Number], second: list[_Number]) -> bool:
-    if any(_RECKONED().match(number.after) for number in first):
+    if any(_COUNTED_OTHERWISE().match(number.after) for number in first):
         return True
     is_imperial = any(_IMPERIAL().match(number.after) for number in first)
     return is_imperial and any(_METRIC().match(number.after) for number in second)
@@ -155,7 +160,7 @@ def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
 
 
 def _numbers(text: str) -> list[_Number]:
-    text = _DATE().sub(r"\1/\2/", _SPACED_DECIMAL().sub(r"\1", prose.without_code(text)))
+    text = _DATE().sub(r"\1/\2/", _SPACED_DECIMAL().sub(r"\1", surface.without_code(text)))
     return [
         _read(match[0], text[match.end() : match.end() + 12]) for match in _NUMBER().finditer(text)
     ]

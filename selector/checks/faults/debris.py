@@ -1,9 +1,11 @@
 """What an engine's insides leave behind: special tokens, subword marks, entities and mojibake."""
 
 import re
+from contextlib import suppress
 
-from selector.checks import prose
+from selector.checks import surface
 from selector.checks.case import Case
+from selector.checks.counts import GARBLED, GLUED, SIGN, UNK, Count, Counts
 from selector.checks.patterns import lazy
 
 _DEBRIS = lazy(
@@ -16,26 +18,40 @@ _DEBRIS = lazy(
     re.VERBOSE,
 )
 _LOST_LETTER = lazy(r"([A-Za-z])\?{1,2}([a-z])")
-_SHORT = 8  # Tokens.
-_ALIKE = 0.97
+_UNKNOWN = frozenset({"<unk>", "⁇"})
+_EMOJI = lazy("[\u2600-\u27bf\U0001f300-\U0001faff]")
+_LABEL = 40  # Characters. In a text no longer than this, any blemish stands out.
 _ENTITY = lazy(r"&(?:[A-Za-z][A-Za-z0-9]{1,8}|#\d{1,6}|#[xX][0-9A-Fa-f]{1,5});")
 _MOSES = frozenset(("&amp;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&#124;"))
-_GLUED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
+_UNTOKENISED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
 _TRAIL = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]"
 # UTF-8 read as a Western or Mac encoding. This only spares most texts the call to ftfy.
-_GARBLED = lazy(f"[Â-ð√‚](?:(?<=[Â-ß]){_TRAIL}|{_TRAIL}{_TRAIL}|(?<=[√‚])[\xa0-\xff†∂ü])")
+_WESTERN = lazy(f"[Â-ð√‚](?:(?<=[Â-ß]){_TRAIL}|{_TRAIL}{_TRAIL}|(?<=[√‚])[\xa0-\xff†∂ü])")
+_CODE_PAGES = ("cp1250", "cp1251")  # ftfy knows the Western ones better.
+
+
+def suspect(c: Counts) -> Count:
+    return c.flags & (SIGN | GLUED | GARBLED | UNK) > 0
 
 
 def fails(case: Case) -> bool:
     text, source = case.raw, case.source.raw
-    if "?" in text and _has_lost_letter(case):
+    if case.flags & (SIGN | UNK):
+        found = set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source))
+        is_lost_emoji = found <= _UNKNOWN and _EMOJI().search(source)
+        if found and (not is_lost_emoji or _blemish_counts(case)):
+            return True
+    if ("&" in text and _has_stray_entities(case)) or ("?" in text and _has_lost_letter(case)):
         return True
-    if case.has_signs or "UNK" in text or "Ġ" in text:
-        if set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source)):
-            return True
-        if "&" in text and _has_stray_entities(case):
-            return True
-    return not text.isascii() and _is_mojibake(text) and not _is_mojibake(source)
+    return bool(case.flags & GARBLED) and _is_mojibake(text) and not _is_mojibake(source)
+
+
+def _blemish_counts(case: Case) -> bool:
+    """Readers mind wording more than a lost emoji or an escaped quote, unless the text is short."""
+    own = surface.letters(case.text.replace("<unk>", ""))
+    return case.size <= _LABEL or any(
+        surface.letters(rival.text.replace("<unk>", "")) == own for rival in case.rivals
+    )
 
 
 def _has_lost_letter(case: Case) -> bool:
@@ -54,17 +70,19 @@ def _has_stray_entities(case: Case) -> bool:
     found = {entity for entity in _ENTITY().findall(text) if unescape(entity) != entity}
     if not found or _ENTITY().search(source) or "</" in source:
         return "&amp;amp;" in text and "&amp;amp;" not in source
-    if prose.is_tokenised(unescape(text).strip(), case.source.setting.target_lang):
+    if surface.is_tokenised(unescape(text).strip(), case.source.setting.target_lang):
         return not found <= _MOSES | {"&#39;"}
-    # Readers mind wording more than an escaped quote, which decides only between like texts.
-    is_slight = found == {"&quot;"} or (found <= {"&quot;", "&#39;"} and case.tokens > _SHORT)
-    if is_slight and case.agreement < _ALIKE:
+    if found <= {"&quot;", "&#39;"} and not _blemish_counts(case):
         return False
-    return not found <= _MOSES or bool(_GLUED().search(text.rstrip()))
+    return not found <= _MOSES or bool(_UNTOKENISED().search(text.rstrip()))
 
 
 def _is_mojibake(text: str) -> bool:
-    if not _GARBLED().search(text):
+    for code_page in _CODE_PAGES:
+        with suppress(UnicodeError):  # Sound text is hardly ever valid UTF-8 in these.
+            if len(text.encode(code_page).decode()) < len(text) - 1:
+                return True
+    if not _WESTERN().search(text):
         return False
     from ftfy.badness import is_bad  # Slow to import.
 

@@ -1,0 +1,126 @@
+"""Which language a text is in, by its script and by the bundled word frequencies.
+
+A word's frequency is log10 of its share of running text, plus 7.5: about 6 for "the", 2.5 for one
+word in 100,000, and 0 for a word that the table lacks.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from selector.arrays import Arrays, Hashes
+from selector.bundled import BUNDLED
+from selector.checks import surface
+from selector.table import Table, read_arrays
+from selector.text.tokens import form_hash
+
+INDEX = BUNDLED / "checks" / "languages.npz"
+INDEXED = 2.8  # The least frequency of a word in the index of all languages.
+USUAL = 2.0  # One word in 300,000.
+_SAMPLE = 300  # Characters that are enough to tell a language.
+# Second names, and languages too close to tell apart in one sentence.
+_SAME = {
+    "nb": "no", "nn": "no", "fil": "tl", "ms": "id", "bs": "hr", "sr": "hr", "cnr": "hr",
+    "yue": "zh", "prs": "fa",
+}  # fmt: skip
+# Scripts other than Latin, and the languages that use them.
+_SCRIPTS = {
+    "\u0370-\u03ff": "el",
+    "\u0400-\u052f": "be bg kk ky mk mn ru sr tg uk bs",
+    "\u05d0-\u05ff": "he yi",
+    "\u0620-\u065f": "ar fa ps ur",
+    "\u0900-\u0963": "hi mr ne",
+    "\u0980-\u09e3": "bn",
+    "\u0b80-\u0be3": "ta",
+    "\u0e00-\u0e4f": "th",
+    "\u3041-\u30fa": "ja",
+    "\u3400-\u9fff": "ja ko zh",
+    "\uac00-\ud7af": "ko",
+}
+_ALSO_LATIN = ("bs", "kk", "sr")
+
+
+@cache
+def foreign_scripts(lang: str) -> list[str]:
+    """Ranges of letters, such as `а-я`, that the language is known not to use. Latin is not one."""
+    foreign = [script for script, langs in _SCRIPTS.items() if lang not in langs.split()]
+    return foreign if len(foreign) < len(_SCRIPTS) or _path(lang).is_file() else []
+
+
+def is_in_foreign_script(words: Sequence[str], lang: str) -> bool:
+    scripts = [(script[0], script[-1]) for script in foreign_scripts(lang)]
+    return len("".join(words)) > 1 and all(
+        any(first <= word[0] <= last for first, last in scripts) for word in words
+    )
+
+
+def is_non_latin(lang: str) -> bool:
+    return lang not in _ALSO_LATIN and any(lang in langs.split() for langs in _SCRIPTS.values())
+
+
+def same(first: str, second: str) -> bool:
+    return _SAME.get(first, first) == _SAME.get(second, second)
+
+
+def guess(words: Sequence[str]) -> tuple[str, float]:
+    """The language in which the words are most frequent, and the share that are common in it."""
+    index, hashes = _index(), _hashes(words)
+    starts, stops = index["keys"].searchsorted(hashes), index["keys"].searchsorted(hashes, "right")
+    found = np.fromiter(chain.from_iterable(map(range, starts.tolist(), stops.tolist())), int)
+    if not len(found):
+        return "", 0.0
+    langs = index["langs"][found]
+    # A word that the index lacks is taken to be ten times rarer than the rarest that it has.
+    best = np.bincount(langs, index["values"][found] - (INDEXED - 1)).argmax()
+    return str(index["names"][best]), np.count_nonzero(langs == best) / len(words)
+
+
+@lru_cache(maxsize=64)
+def detect(text: str) -> str:
+    """The likeliest language of a text, or "" if few of its words are common in any."""
+    lang, share = guess(surface.words(text[:_SAMPLE]))
+    return lang if share > 0.3 else ""
+
+
+def frequencies(words: Sequence[str], lang: str) -> list[float]:
+    """Each word's, or none if the language has no table."""
+    found = table(lang)
+    return [] if found is None else found[_hashes(words)][:, 0].tolist()
+
+
+def log_ratio(words: Sequence[str], lang: str, other: str) -> float | None:
+    """By how many powers of ten the words are commoner in `lang` than in `other`, on average."""
+    first, second = frequencies(words, lang), frequencies(words, other)
+    return (sum(first) - sum(second)) / len(words) if first and second else None
+
+
+def usual_words(lang: str) -> Hashes:
+    """The hashes of the words that are not rare, or none if the language has no table."""
+    if not (path := _path(lang)).is_file():
+        return np.zeros(0, np.uint32)
+    keys, values = read_arrays(path, "keys", "values")
+    return keys[values[:, 0] > USUAL]
+
+
+@lru_cache(maxsize=12)
+def table(lang: str) -> Table | None:
+    """From a lower-case word's hash to its frequency."""
+    return Table.load(path) if (path := _path(lang)).is_file() else None
+
+
+def _path(lang: str) -> Path:
+    return BUNDLED / "frequency" / f"{'no' if same(lang, 'no') else lang}.npz"
+
+
+@cache
+def _index() -> Arrays:
+    """Every language's common words: sorted `keys`, with `values`, and `langs` as in `names`."""
+    with np.load(INDEX) as arrays:
+        return dict(arrays)
+
+
+def _hashes(words: Sequence[str]) -> Hashes:
+    return np.array([form_hash(word.lower()) for word in words], np.uint32)
