@@ -73,7 +73,8 @@ def cases(
 ) -> list[Case]:
     """The candidates of the given rows, in order."""
     places = (rows[:, None] * batch.engines + np.arange(batch.engines)).ravel()
-    values = zip(*[getattr(counts, name)[places].tolist() for name in _COUNTS], strict=True)
+    which = places if len(rows) < len(raw) else slice(None)
+    values = zip(*[getattr(counts, name)[which].tolist() for name in _COUNTS], strict=True)
     found = []
     sizes = counts.source_size[rows * batch.engines].tolist()
     for at, size in zip(rows.tolist(), sizes, strict=True):

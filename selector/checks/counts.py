@@ -34,12 +34,13 @@ class Counts:
     long_words: Count  # Long enough to hold a loop.
     repeats: Count  # Bigrams that it has more than once.
     breaks: Count  # Stops, colons, dashes and opening brackets.
+    stops: Count  # Those that more words follow.
     lost_numbers: Count  # Those of the source that it does not have exactly as they are written.
     flags: Count  # The bits below, for the text as it was given.
     source_size: Count
     source_repeats: Count
     source_breaks: Count
-    source_stops: Count  # Those that more words follow.
+    source_stops: Count
     source_flags: Count
 
     @property
@@ -54,11 +55,11 @@ _START = "\x1e"  # Put before each text.
 _BREAKS = (*surface.STOPS, *":：(（[/|—–-→>", "...")
 _LONG_WORD = 15  # Letters.
 _SLOTS = 1 << 18  # Tokens are looked up by the last bits of their hashes. A clash costs only time.
-_USUAL, _BREAK, _STOP = 1, 2, 4
+_USUAL, _BREAK, _STOP = 1, 2, 4  # Kinds of token.
 
 
 class Tally:
-    """Holds the look-up tables for one target language."""
+    """Makes `Counts`, with look-up tables for one target language."""
 
     def __init__(self, target_lang: str) -> None:
         self._first, self._second = _flag_tables(target_lang)
@@ -71,6 +72,7 @@ class Tally:
     def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> Counts:
         """Arrays of shape [rows * engines]."""
         rows, engines, tokens = len(batch.rows), batch.engines, batch.tokens
+        row = np.arange(rows).repeat(engines)  # Of each candidate.
         # Until the end, arrays run over the batch's segments: the sources, then the candidates.
         flags = self._flags([*(row[0] for row in raw), *(text for row in raw for text in row[1:])])
         texts = [row.source for row in batch.rows]
@@ -78,16 +80,15 @@ class Tally:
         size = np.fromiter(map(len, texts), float, len(texts))
         for at in (flags & WIDE).nonzero()[0].tolist():
             size[at] = surface.size(texts[at])
-        sums = np.add.reduceat(self._token_values(batch), tokens.starts, axis=1)
-        letters, agreed, copied, *others = sums[:, rows:]
-        letters = np.maximum(letters, 1)
-        agreement = agreed / letters / max(engines - 1, 1)
+        values = self._token_values(batch)
+        stacked = np.add.reduceat(np.array([*values.values()], np.float32), tokens.starts, axis=1)
+        sums = dict(zip(values, stacked[:, rows:], strict=True))
+        source_sums = dict(zip(values, stacked.take(row, axis=1), strict=True))
+        letters = np.maximum(sums.pop("letters"), 1)
+        agreement = sums.pop("agreed_letters") / letters / max(engines - 1, 1)
+        copied_share = sums.pop("copied_letters") / letters
         is_lost = batch.shares[1:, 0, : batch.first] < tokens.traits[NUMBER, : batch.first]
-
-        row = np.arange(rows).repeat(engines)
         sizes = size[rows:].reshape(rows, engines)
-        copied_bigrams, rare_words, own_capitals, echoes, long_words, repeats, breaks, _ = others
-        source_repeats, source_breaks, source_stops = sums[-3:].take(row, axis=1)
         return Counts(
             size=size[rows:],
             shortest=sizes.min(axis=1)[row],
@@ -95,21 +96,15 @@ class Tally:
             tokens=tokens.lengths[rows:],
             agreement=agreement,
             least_agreement=agreement.reshape(rows, engines).min(axis=1)[row],
-            copied_share=copied / letters,
-            copied_bigrams=copied_bigrams,
-            rare_words=rare_words,
-            own_capitals=own_capitals,
-            echoes=echoes,
-            long_words=long_words,
-            repeats=repeats,
-            breaks=breaks,
+            copied_share=copied_share,
             lost_numbers=batch.sum_sources(is_lost).T.ravel(),
             flags=flags[rows:],
             source_size=size[row],
-            source_repeats=source_repeats,
-            source_breaks=source_breaks,
-            source_stops=source_stops,
+            source_repeats=source_sums["repeats"],
+            source_breaks=source_sums["breaks"],
+            source_stops=source_sums["stops"],
             source_flags=flags[row],
+            **sums,
         )
 
     def _flags(self, texts: list[str]) -> Count:
@@ -122,8 +117,8 @@ class Tally:
         lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
         return np.bitwise_or.reduceat(pairs, lengths.cumsum() - lengths)
 
-    def _token_values(self, batch: Batch) -> Count:
-        """[11, tokens]: what each token adds to its segment's counts."""
+    def _token_values(self, batch: Batch) -> dict[str, Count]:
+        """[tokens]: what each token adds to its segment's counts."""
         tokens, traits = batch.tokens, batch.tokens.traits
         lower, bigrams = tokens.lower, tokens.grams[1]
         kinds = self._kinds.take(lower & (_SLOTS - 1))
@@ -139,20 +134,19 @@ class Tally:
         is_near = (lower[3:] == lower[1:-2]) | (bigrams[3:] == bigrams[:-3])
         echoes[3:] = (lower[3:] == lower[2:-1]) | (is_near & (letters[3:] > 3))
         stops[:-1] = (kinds[:-1] & _STOP > 0) & (traits[END, 1:] == 0)
-        values = [
-            letters,
-            letters * in_rivals,
-            letters * in_source,
-            batch.shares[0, 1] * (is_spelled & ~is_capital),
-            is_spelled & (kinds & _USUAL == 0),
-            is_capital & (in_rivals + in_source == 0) & (tokens.position > 0),
-            is_word & echoes,
-            traits[LETTERS] >= _LONG_WORD,
-            batch.copies[1] > 1,
-            is_punctuation & (kinds & _BREAK > 0),
-            is_punctuation & stops,
-        ]
-        return np.array(values, np.float32)
+        return {
+            "letters": letters,
+            "agreed_letters": letters * in_rivals,
+            "copied_letters": letters * in_source,
+            "copied_bigrams": batch.shares[0, 1] * (is_spelled & ~is_capital),
+            "rare_words": is_spelled & (kinds & _USUAL == 0),
+            "own_capitals": is_capital & (in_rivals + in_source == 0) & (tokens.position > 0),
+            "echoes": is_word & echoes,
+            "long_words": traits[LETTERS] >= _LONG_WORD,
+            "repeats": batch.copies[1] > 1,
+            "breaks": is_punctuation & (kinds & _BREAK > 0),
+            "stops": is_punctuation & stops,
+        }
 
 
 tally = lru_cache(maxsize=12)(Tally)
@@ -162,6 +156,7 @@ def _flag_tables(target_lang: str) -> Count:
     """[2, characters]: the flags that each can set as the first of a pair, and as the second."""
     controls = "".join(map(chr, range(9))) + "\n\x1b"
     pairs = {  # "" stands for any character.
+        # Markup, addresses and debris each have one of these.
         SIGN: ("<>{}[]%&@$#*_`\\⁇▁Ġ\ufffd" + controls + surface.BLANK_LETTERS, ""),
         GLUED: (".:?", string.ascii_lowercase + "/"),  # As in example.org, :name or T?r.
         GARBLED: (surface.MOJIBAKE_LEADS, surface.MOJIBAKE_TRAILS),

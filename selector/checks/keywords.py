@@ -1,4 +1,4 @@
-"""Looks up the few kinds of word that the checks know by language, from `keywords.toml`.
+"""The few kinds of word that the checks know by language, from `keywords.toml`.
 
 No check rests on these alone: a word counts only where the source has none of its kind.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from selector.checks import langid
 from selector.checks.case import Case, Source
 
+# The kinds of word in a service's message or a refusal.
 TALK = ("translation", "sorry", "help", "error", "request", "service", "limit", "retry", "text")
 _SAMPLE = 1000  # Characters.
 
@@ -30,7 +31,7 @@ def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> list[str
 
 
 def covers(source: Source) -> bool:
-    """Whether a word's absence from the source can be told."""
+    """Whether the source's language has lists, so that a word's absence can be told."""
     return source_lang(source) in _languages()
 
 

@@ -28,7 +28,7 @@ def fails(case: Case) -> bool:
     missing = sorted(_addresses(source) - _addresses(text))[:_MOST_SOUGHT]
     is_split = surface.is_tokenised(text, case.source.setting.target_lang) or " : / / " in text
     if is_split or case.unshared > 20:
-        # Tokenisers put spaces into addresses, which readers forgive.
+        # Readers forgive spaces in an address if the text is tokenised, or worded unlike a rival.
         lower = text.lower()
         packed = lower.replace(" ", "")
         missing = [each for each in missing if each.lower() not in packed or each.lower() in lower]

@@ -24,7 +24,7 @@ _LABEL = 40  # Characters. In a text no longer than this, any blemish stands out
 _ENTITY = lazy(r"&(?:[A-Za-z][A-Za-z0-9]{1,8}|#\d{1,6}|#[xX][0-9A-Fa-f]{1,5});")
 _MOSES = frozenset(("&amp;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&#124;"))
 _UNTOKENISED = lazy(r"\w&(?:quot|amp);|&(?:quot|amp);\w|\w&(?:apos|#39);\w|\w[,.!?](?:&quot;)?$")
-_TRAIL = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]"
+_TRAIL = f"[{surface.MOJIBAKE_TRAILS}]"
 # UTF-8 read as a Western or Mac encoding. This only spares most texts the call to ftfy.
 _WESTERN = lazy(f"[Â-ð√‚](?:(?<=[Â-ß]){_TRAIL}|{_TRAIL}{_TRAIL}|(?<=[√‚])[\xa0-\xff†∂ü])")
 _CODE_PAGES = ("cp1250", "cp1251")  # ftfy knows the Western ones better.

@@ -12,7 +12,7 @@ _LEAST_WORDS = 4  # To call a language foreign without the frequencies of both i
 def suspect(c: Counts) -> Count:
     # Neighbouring languages share many short words, and Chinese and Japanese many characters.
     is_brief = (c.tokens < 10) | (c.flags & WIDE > 0)
-    is_apart = (c.agreement < 0.2) | (is_brief & (c.agreement < 0.5))
+    is_apart = (c.agreement < 0.2) | (is_brief & (c.agreement < 0.5) & (c.rare_words > 0))
     is_odd = (c.rare_words > 0.3 * c.tokens) | (c.copied_share > 0.7)
     return is_apart | is_odd | (c.flags & FOREIGN > 0)
 
@@ -31,10 +31,10 @@ def fails(case: Case) -> bool:
         return False
     if len(own) < 0.7 * len(words) and _is_source_reworded(case, own):
         return True
-    if len(own) < 0.5 * len(words):
+    if len(own) < 0.5 * len(words):  # Too little of it is the engine's own to judge by.
         return False
     lower = [word for word in own if not word[0].isupper()]
-    if len(lower) > 2 and "".join(own).isascii() and langid.is_non_latin(target):
+    if len(lower) > 2 and "".join(own).isascii() and langid.is_non_latin(target):  # Romanised.
         return True
     if _may_be_name(case, own, lower):
         return False

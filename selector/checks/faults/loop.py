@@ -5,6 +5,7 @@ from selector.checks.case import Case
 from selector.checks.counts import Count, Counts
 from selector.checks.patterns import lazy
 
+_VARIED = 2.2  # A real word uses each of its letters at most this often, on average.
 _RUN = lazy(r"(.{1,40}?)\1{2,}+")
 _SIGNS = lazy(r"([^\w\s] ?)\1{3,}+")
 
@@ -17,9 +18,7 @@ def suspect(c: Counts) -> Count:
 
 def fails(case: Case) -> bool:
     source = case.source
-    if not _is_repetitive(case) and not any(
-        len(word) > 2.2 * len(set(word)) for word in case.text.split() if len(word) > 14
-    ):  # Only a long word was suspect, and it has many different letters.
+    if not _is_repetitive(case) and not any(map(_is_looping_word, case.text.split())):
         return False
     own, theirs = surface.words(case.text.lower()), surface.words(source.text.lower())
     run = _longest_run(case.text, own, syllable=0.4)
@@ -30,6 +29,7 @@ def fails(case: Case) -> bool:
     if len(own) == 2 and len(theirs) == 1 and own[0] == own[1] and " " in case.text:
         return len(own[0]) > 3 and any(rival.tokens == 1 for rival in case.rivals)
     # Longer phrases, or phrases with something between them.
+    # The share of it that repeats must exceed the source's, and by more if it is no longer for it.
     excess = _repeated(own) - 1.5 * _repeated(theirs)
     usual = max(source.size, min((rival.size for rival in case.rivals), default=0))
     if case.size <= 1.25 * usual:
@@ -41,6 +41,10 @@ def fails(case: Case) -> bool:
 def _is_repetitive(c: Counts) -> Count:
     is_swollen_label = (c.size > 1.5 * c.source_size) & (c.tokens < 8)
     return (c.echoes > 1) | (c.repeats > 0.3 * c.tokens + 1.5 * c.source_repeats) | is_swollen_label
+
+
+def _is_looping_word(word: str) -> bool:
+    return len(word) > 14 and len(word) > _VARIED * len(set(word))
 
 
 def _longest_run(text: str, words: list[str], syllable: float) -> float:

@@ -22,6 +22,7 @@ def fails(case: Case) -> bool:
 
 def _replaces(case: Case, rival: Case) -> bool:
     own, theirs = set(case.text.split()), set(rival.text.split())
+    # The two must differ in little but capitalised words.
     if sum(not word[0].isupper() for word in own ^ theirs) > 2:
         return False
     source, setting = case.source, case.source.setting

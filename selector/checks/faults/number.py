@@ -83,6 +83,7 @@ def fails(case: Case) -> bool:
 
 
 def _are_converted(first: list[_Number], second: list[_Number]) -> bool:
+    """Whether a change of unit, or of the way of counting, may explain the difference."""
     if any(_COUNTED_OTHERWISE().match(number.after) for number in first):
         return True
     is_imperial = any(_IMPERIAL().match(number.after) for number in first)
@@ -148,6 +149,7 @@ def _short_forms(part: str) -> set[str]:
 
 
 def _is_changed(old: _Number, new: _Number, one_for_one: bool) -> bool:
+    """`one_for_one`: as many numbers were added as were lost."""
     # One text may have spelled out a small number, and the other a different one.
     lengths = sorted(len("".join(number.parts)) for number in (old, new))
     is_alike = lengths[1] <= 3 or old.digits == new.digits or old.scale or new.scale

@@ -6,12 +6,13 @@ from selector.checks import surface
 from selector.checks.case import Case
 from selector.checks.counts import Count, Counts
 
+_SHORTER = 0.94  # Times a rival's size. A text that is not this short lacks no sentence of it.
 _LEAST_SENTENCE = 10  # In Latin letters, as are all sizes here.
 
 
 def suspect(c: Counts) -> Count:
     is_short = (c.size < 0.8 * c.longest) & (c.size < 0.9 * c.source_size)
-    may_lack_sentence = (c.source_stops > 0) & (c.size < 0.94 * c.longest)
+    may_lack_sentence = (c.source_stops > 0) & (c.size < _SHORTER * c.longest)
     return (c.size < 0.45 * c.source_size) | is_short | may_lack_sentence
 
 
@@ -24,7 +25,7 @@ def fails(case: Case) -> bool:
         return True
     if case.size < 0.45 * source.size - 8 and _count(case.text) < _count(source.text):
         return True
-    longer = [rival for rival in case.rivals if case.size < 0.94 * rival.size]
+    longer = [rival for rival in case.rivals if case.size < _SHORTER * rival.size]
     return any(_is_cut(case, rival) or _lacks_sentence(case, rival) for rival in longer)
 
 
@@ -35,7 +36,7 @@ def _is_cut(case: Case, rival: Case) -> bool:
     of_rival = case.size / min(rival.size, 1.3 * source.size + 1)
     if of_rival >= 0.8 or (of_source := case.size / source.size) >= 0.9:
         return False
-    if not any(map(str.isalnum, case.text)):
+    if not any(map(str.isalnum, case.text)):  # Only punctuation is left.
         return any(map(str.isalnum, source.text))
     is_closed = bool(surface.ending(case.text))
     breaks_off = not is_closed and surface.ending(source.text) and surface.ending(rival.text)

@@ -27,6 +27,7 @@ def fails(case: Case) -> bool:
         return False
     if min(langid.frequencies(words, lang) or [_IDIOMATIC]) >= _IDIOMATIC:
         return False
+    # The source may repeat a word itself, perhaps with another ending.
     stems = [word[:4] for word in surface.words(case.source.text.lower()) if len(word) > 3]
     if any(stem in stems[at + 1 : at + _NEAR] for at, stem in enumerate(stems)):
         return False

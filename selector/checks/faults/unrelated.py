@@ -21,6 +21,7 @@ _MACHINE = lazy(
 _ZERO = lazy("(?i)[zc][eé]ro|n[uo]ll?|0|нет|нул|нол|なし")
 _DISPUTED = 0.27  # Rows whose candidates agree on more of their words are not looked at.
 _DISPUTED_CJK = 0.55  # There tokens are characters, which any two texts share.
+_MAJORITY = 0.7  # A candidate whose rivals have this much of it is not the odd one out.
 _APART = 0.33  # Candidates that share more of their trigrams are about the same thing.
 _TALK = 1.5  # Log odds for each kind of word, such as an apology, that the source lacks.
 _ALLY = 2.0  # Log odds against, for each other engine that says the same.
@@ -42,7 +43,8 @@ def fails(case: Case) -> bool:
         return any(map(str.isalpha, case.text))
     if _is_blatant(case):
         return True
-    return _is_disputed(case) and any(_loses_to(case, rival) for rival in case.rivals)
+    is_outlier = _is_disputed(case) and case.agreement < _MAJORITY
+    return is_outlier and any(_loses_to(case, rival) for rival in case.rivals)
 
 
 def _is_disputed(c: Counts) -> Count:
@@ -79,6 +81,7 @@ def _is_blatant(case: Case) -> bool:
         # "None" and "null" are words too.
         says_none = keywords.has("negation", source.text, keywords.source_lang(source))
         return keywords.covers(source) and not says_none and not _ZERO().search(source.text)
+    # A message is short, has none of the source's names, and has two kinds of keyword.
     if case.copied_share > 0.2 or case.tokens > 60 or (talk := len(_talk(case))) < 2:
         return False
     # A source that itself apologises or reports an error may be rendered freely.
@@ -109,9 +112,11 @@ def _loses_to(case: Case, rival: Case) -> bool:
     # that they share so little.
     length = math.sqrt(min(source.size, 150))
     prior = (_APART - overlap) * 2 * length + 0.5 * length - 6
+    # The encoder is slow, so it is asked only where the cheaper evidence leaves a doubt.
     if source.setting.resources.get("adequacy") is not None and doubt + prior > -3:
         margin = margin / 2 + _ENCODER * (_cosine(rival) - _cosine(case))
         return margin > 0 and margin / 2 + prior > 0.5
+    # It must fit worse than the rival, and badly in itself.
     return margin > 0.2 and doubt > -4 and min(doubt, margin) + prior > 0
 
 

@@ -22,6 +22,7 @@ _COMMAND = lazy(
 )
 _IDENTIFIER = lazy(r"\w[_./\\]\w|[a-z][A-Z]|[#$]\w", re.ASCII)
 _SAMPLE = 2000  # Characters.
+_FOREIGN = 0.3  # A log ratio: the words are twice as frequent in another language.
 _ORDINARY = 2.2  # A frequency: one word in 200,000.
 
 
@@ -51,25 +52,17 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
     plain = " ".join(
         w for w in surface.without_code(text[:_SAMPLE]).split() if not _IDENTIFIER().search(w)
     )
-    if plain.isupper() and plain.count(" ") > 2:
-        plain = plain.lower()
     words = [word for word in surface.words(plain) if not word.isdigit()]
     lower = [word for word in words if not word[0].isupper()]
     if not words:
         return False
     if contested and langid.is_in_foreign_script(words, target_lang):
         return True
-    if surface.ending(text):
-        is_sentence = len(words) >= 3 and len(lower) >= len(words) / 3
-    else:
-        is_sentence = len(words) >= 4 and len(lower) >= max(
-            3 if source_lang == "de" else 4, len(words) * 0.4
-        )
 
     # The tables of these three languages do not hold words as they are written.
     has_words = source_lang not in ("zh", "ja", "ko")
     ratio = langid.log_ratio(lower or words, source_lang, target_lang) if has_words else None
-    if is_sentence:
+    if _is_sentence(text, len(words), len(lower), source_lang):
         return _is_foreign_sentence(words, ratio, setting, contested)
     if ratio is None or (plain.isupper() and len(plain) < 6):  # Perhaps an acronym.
         return False
@@ -82,20 +75,27 @@ def needs_translating(text: str, setting: Setting, contested: bool) -> bool:
     return (contested or len(lower) > 2) and ratio > (1.2 if len(words) == 1 else 0.6)
 
 
+def _is_sentence(text: str, words: int, lower: int, lang: str) -> bool:
+    """Rather than a label or a name, by its stop and by how many words are in lower case."""
+    if surface.ending(text):
+        return words >= 3 and lower >= words / 3
+    return words >= 4 and lower >= max(3 if lang == "de" else 4, 0.4 * words)
+
+
 def _is_foreign_sentence(
     words: list[str], ratio: float | None, setting: Setting, contested: bool
 ) -> bool:
     """`ratio` is the words' `log_ratio` between the source's language and the target."""
     if "ipsum" in words:  # Filler text.
         return False
-    if ratio is not None and ratio > 0.3:
+    if ratio is not None and ratio > _FOREIGN:
         return max(langid.frequencies(words, setting.source_lang)) > langid.INDEXED
     found, share = langid.guess(words)
-    if share < 0.5:
+    if share < 0.5:  # No bundled language fits, but the source's may lack a table.
         return ratio is None
     if langid.same(found, setting.target_lang):
         return False
     # A phrase in a third language may be a motto or a quotation.
     is_expected = not setting.source_lang or langid.same(found, setting.source_lang)
-    is_clear = (langid.log_ratio(words, found, setting.target_lang) or 1) > 0.3
+    is_clear = (langid.log_ratio(words, found, setting.target_lang) or 1) > _FOREIGN
     return is_clear and (is_expected or (contested and len(words) > 4))
