@@ -46,7 +46,8 @@ def columns(batch: Batch, table: Table) -> Columns:
             "best_translation": best[FORWARD],
             "best_back_translation": best[BACKWARD],
             "usual_translation": best[RELATIVE],
-        }
+        },
+        candidate={"back_translation": batch.sum_at_equal_length(best[BACKWARD])},
     )
 
 

@@ -31,10 +31,12 @@ def _columns(batch: Batch, scorer: Any) -> Columns:
     means = batch.sum_candidates(scores.T) / np.maximum(batch.lengths, 1)  # [names, rows, engines]
     against_rivals = means - means.mean(axis=2, keepdims=True)
     of_word = against_rivals.reshape(len(scorer.names), -1).take(batch.candidate, axis=1)
+    sums = (f"total_{name}" for name in scorer.names)
     return Columns(
         word=dict(zip(scorer.names, scores.T, strict=True)),
         place={f"{name}_against_rivals": of_word[i] for i, name in enumerate(scorer.names)},
-        candidate=dict(zip(scorer.names, means, strict=True)),
+        candidate=dict(zip(scorer.names, means, strict=True))
+        | dict(zip(sums, batch.sum_at_equal_length(scores.T), strict=True)),
     )
 
 

@@ -61,6 +61,11 @@ class Batch:
         sums = np.add.reduceat(values, self.tokens.starts[len(self.rows) :] - self.first, axis=-1)
         return sums.reshape(*values.shape[:-1], len(self.rows), self.engines)
 
+    def sum_at_equal_length(self, values: Floats) -> Floats:
+        """Sum [..., words] to [..., rows, engines], as if a row's were equally long."""
+        size = self.lengths + 1
+        return self.sum_candidates(values) / size * size.mean(axis=1, keepdims=True)
+
 
 def spans(rows: Sequence[Row]) -> Iterator[slice]:
     """Cut rows into runs that are small enough for a batch to stay in the processor's cache."""

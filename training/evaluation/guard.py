@@ -31,8 +31,9 @@ class Evaluated:
     @property
     def gain(self) -> Estimate | None:
         """What is claimed for `package`. A fallback was picked on the same rows, so it claims 0."""
-        trained = self.scores and self.scores[SELECTOR].gain
-        return trained if self.kind == "trained" else trained and Estimate(0.0, 0.0, 0.0)
+        if self.scores is None:
+            return None
+        return self.scores[SELECTOR].gain if self.kind == "trained" else Estimate(0.0, 0.0, 0.0)
 
 
 def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:

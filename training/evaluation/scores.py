@@ -34,16 +34,16 @@ class Scores:
 
     def table(self) -> str:
         places = max(line.gain.decimals for line in self.choices) if self.metric == SCORE else 2
+
+        def cells(figure: Estimate, sign: str = "") -> list[str]:
+            value, low, high = (f"{each:{sign}z.{places}f}" for each in figure)
+            return [value, f"{low} to {high}"]
+
         lines = [
             [
                 line.name,
-                f"{line.score.value:.{places}f}",
-                f"{line.score.low:.{places}f} to {line.score.high:.{places}f}",
-                *(
-                    f"{line.gain.value:+.{places}f}",
-                    f"{line.gain.low:+.{places}f} to {line.gain.high:+.{places}f}",
-                )
-                * (line.name != self.best_engine),
+                *cells(line.score),
+                *cells(line.gain, "+") * (line.name != self.best_engine),
             ]
             for line in (*self.engines, *self.choices)
         ]

@@ -6,7 +6,7 @@ from selector.arrays import Bools, Floats
 from selector.model.ranking import choose
 from training.features.training_set import TrainingSet
 from training.targets import Target
-from training.targets.significance import paired_test
+from training.targets.significance import PROBABLY, paired_test
 from training.targets.translations import FEWEST_SHOWN
 
 ALWAYS = 1e6  # A bias that no score outweighs.
@@ -38,9 +38,12 @@ def _favour_leader(target: Target, scores: Floats, usable: Bools) -> Floats:
     favour = np.eye(scores.shape[1])[leader]
     if not paired_test(target, leader, runner_up).exceeds(_FAR_AHEAD):
         return 0 * favour
-    choices = [choose(scores + favour * bias, usable) for bias in _BIASES]
-    gains = [paired_test(target, each, choices[0]) for each in choices]
-    return favour * _BIASES[np.argmax([gain.value - gain.error for gain in gains])]
+    choices = {bias: choose(scores + favour * bias, usable) for bias in _BIASES}
+    gains = {bias: paired_test(target, each, choices[ALWAYS]) for bias, each in choices.items()}
+    safest = max(gains, key=lambda bias: gains[bias].value - gains[bias].error)
+    # A gain that is clear as it stands needs no more safety, unless the bias clearly adds to it.
+    adds = paired_test(target, choices[safest], choices[0])
+    return favour * (0 if gains[0].exceeds(PROBABLY) and not adds.exceeds(PROBABLY) else safest)
 
 
 def _selection_rates(

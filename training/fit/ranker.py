@@ -22,6 +22,9 @@ from training.targets.significance import paired_test
 
 # What unknown words cost, in typical margins. A reader minds them more than a corpus metric does.
 PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0}
+# What a typical difference in closeness to the source is worth. The network underrates it, since a
+# reference often lacks a word that is right, and sentences give the SVM too few labels to make up.
+_BONUSES = {"back_translation": 0.2, "total_source_word_cosine": 0.3}
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,9 @@ def fit_linear_ranker(
     best_two = np.sort(ranking.pairwise_scores(values, svm.decision_function))[:, -2:]
     typical_margin = max(float(np.diff(best_two).mean()), 1e-9)
     penalties = {name: cost for name, cost in PENALTIES.items() if name in names}
+    for name in (each for each in _BONUSES if each in names):
+        typical = np.abs(ranking.differences(values[..., names.index(name)])).mean()
+        penalties[name] = -_BONUSES[name] / max(float(typical), 1e-3)
     return RankerSpec(list(names), typical_margin, [0.0] * values.shape[1], penalties), svm
 
 
@@ -100,8 +106,8 @@ def _options(data: TrainingSet, features: Features) -> list[Option]:
         return [option(every, 1, 0)]
     cheap = every if settings.features else [name for name in every if name not in SYNTAX]
     if translations:
-        options = [option(cheap, scale, 2) for scale in (0.01, 0.125, 0.5)]
-        return options + [option(every, 0.125, 2)] * (cheap != every)
+        options = [option(cheap, scale, 3) for scale in (0.01, 0.125, 0.5)]
+        return options + [option(every, 0.125, 3)] * (cheap != every)
     # Readers notice much that overlap does not, so scores need every feature, unless a signal is
     # better than all of them.
     if features.layout["signals"].candidate:

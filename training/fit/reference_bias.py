@@ -44,14 +44,16 @@ def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
     )
     shown = np.array([[each.edited_from == e for e in range(engines)] for each in data.examples])
     # A stated post-edit favours its engine for a known reason, and says nothing about its document.
-    unstated = ~shown.any(axis=1, keepdims=True)
-    ordinary = translated & (unstated[:, 0] | ~(unstated[:, 0] & translated).any())
+    unstated = shown.sum(axis=1) == 0
+    ordinary = translated & (unstated | ~(unstated & translated).any())
     document = numbered([each.document for each in data.examples])
 
     def centred(values: Floats) -> Floats:
         return values - np.median(values[ordinary], axis=0)
 
-    nearby = centred(_log_odds(*(_around(each * unstated, document) for each in (hits, misses))))
+    nearby = centred(
+        _log_odds(*(_around(each * unstated[:, None], document) for each in (hits, misses)))
+    )
     favour = centred(nearby - nearby.mean(axis=1, keepdims=True))
     deviation = 1.48 * np.median(np.abs(favour[ordinary]), axis=0)  # Of a normal distribution.
     edited = shown - shown.mean(axis=1, keepdims=True)
