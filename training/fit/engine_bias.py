@@ -32,11 +32,12 @@ def fit_engine_bias(
 
 
 def _favour_leader(target: Target, scores: Floats, usable: Bools) -> Floats:
-    """If one engine is far ahead, bias the scores towards it, by the amount that gives the highest
-    lower bound on the gain. If no amount promises a gain, it is always taken."""
+    """If one engine is far ahead of the others, or of choosing, bias the scores towards it by the
+    amount that gives the highest lower bound on the gain. If none promises any, always take it."""
     leader, runner_up = target.ranking[:2].tolist()
     favour = np.eye(scores.shape[1])[leader]
-    if not paired_test(target, leader, runner_up).exceeds(_FAR_AHEAD):
+    rivals = runner_up, choose(scores, usable)
+    if not any(paired_test(target, leader, each).exceeds(_FAR_AHEAD) for each in rivals):
         return 0 * favour
     choices = {bias: choose(scores + favour * bias, usable) for bias in _BIASES}
     gains = {bias: paired_test(target, each, choices[ALWAYS]) for bias, each in choices.items()}
