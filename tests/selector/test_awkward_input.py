@@ -150,10 +150,7 @@ def test_moses_tokenised_text_is_scored_like_plain_text(decide):
 
 @pytest.mark.parametrize(
     "mark",
-    [
-        pytest.param("tentamen|UNK|UNK|UNK", marks=pytest.mark.xfail(reason="taken for debris")),
-        *("UNKtentamen", "*tentamen", "@tentamen", "#tentamen"),
-    ],
+    ["tentamen|UNK|UNK|UNK", "UNKtentamen", "*tentamen", "@tentamen", "#tentamen"],
 )
 def test_every_kind_of_mark_is_scored_like_a_listed_unknown_word(decide, selector, mark):
     source, rival = "Kursen har en tentamen.", "The course has an exam."

@@ -23,8 +23,8 @@ class Run(NamedTuple):
 @pytest.fixture
 def basic_checks(monkeypatch):
     """The other checks would rightly object that the made-up language is not English."""
-    basic = [check for check in checker.CHECKS if check.name in ("empty", "untranslated")]
-    monkeypatch.setattr(checker, "CHECKS", basic)
+    basic = {name: checker._BY_NAME[name] for name in ("empty", "untranslated")}
+    monkeypatch.setattr(checker, "_BY_NAME", basic)
 
 
 @pytest.fixture
