@@ -266,7 +266,7 @@ def _choosers(args: argparse.Namespace) -> dict[str, Chooser]:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
     add, listed = parser.add_argument, lambda text: text.split(",")
-    add("sets", nargs="?", type=Path, default="data", help="the folder (default: %(default)s)")
+    add("sets", nargs="?", type=Path, default="data", help="the folder (default: data)")
     add("names", nargs="*", help="sets or kinds of set (default: all but edits and pool)")
     add("--presets", type=listed, default="fast,paper", metavar="A,B", help="default: %(default)s")
     add("--memory", type=Path, metavar="FILE", help="a TSV file with a column per language code")

@@ -144,10 +144,11 @@ def _sample(weight: Floats, unbiased: Bools, settings: Settings) -> tuple[Ints, 
     most, chance = _MOST_CANDIDATES // len(settings.engines), np.ones(len(weight))
     if len(weight) > most:
         # Unbiased rows get half of the sample if they can fill it, however many others there are.
-        for kind, room in ((unbiased, max(most // 2, most - (~unbiased).sum())), (~unbiased, 0)):
-            room = room or most - chance[unbiased].sum()
-            own = np.maximum(weight[kind], 1e-6)
-            chance[kind] = 1 if len(own) <= room else np.minimum(1, own * room / own.sum())
+        room = min(unbiased.sum(), max(most // 2, most - (~unbiased).sum()))
+        for kind, size in ((unbiased, room), (~unbiased, most - room)):
+            if kind.sum() > size:
+                own = np.maximum(weight[kind], 1e-6)
+                chance[kind] = np.minimum(1, own * size / own.sum())
     (rows,) = (np.random.default_rng(settings.seed).random(len(weight)) < chance).nonzero()
     return rows, len(rows) / len(weight) / chance[rows]
 

@@ -16,9 +16,7 @@ from training.targets import quality
 from training.targets.metrics import SacreMetric
 
 _PENALTY = 300.0  # In rows: with far fewer, the estimate stays near the mean.
-_REFERENCE_ROWS = (
-    50  # So many post-edits count as much as all the references, and more outweigh them.
-)
+_REFERENCE_ROWS = 50  # So many post-edits weigh as much as all the references, and more far more.
 
 
 def fit_quality(

@@ -1,7 +1,7 @@
 """Fits the ranker: chooses the SVM's features and regularisation on the training rows alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -17,7 +17,7 @@ from training.fit.svm import Pairs, fit_kernel, fit_linear
 from training.settings import SYNTAX
 from training.targets import Target
 from training.targets.labelling import label
-from training.targets.metrics import SacreMetric
+from training.targets.metrics import SCORE
 from training.targets.significance import paired_test
 
 # What unknown words cost, in typical margins. A reader minds them more than a corpus metric does.
@@ -37,40 +37,37 @@ class FittedRanker:
 
 @dataclass(frozen=True)
 class Option:
-    families: list[str]
-    names: list[str]
-    feature_scale: Floats  # [names]: a smaller one regularises that feature more.
+    syntax: bool  # Whether it has the syntax families, which are slow to serve.
+    feature_scale: float  # Of the features that are not trusted. A smaller one regularises more.
     errors: float  # The standard errors by which it must beat the options before it.
 
 
+# Translations: the expected utility does the work, and more freedom rarely pays.
+_FOR_TRANSLATIONS = (
+    Option(False, 0.01, 0),
+    Option(False, 0.125, 3),
+    Option(False, 0.5, 3),
+    Option(True, 0.125, 3),
+)
+# Scores: readers notice much that overlap does not, so every feature is needed,
+_FOR_SCORES = Option(False, 0.1, 0), Option(True, 0.1, 0)
+# unless a signal is better than all of them together.
+_FOR_SCORES_AND_SIGNALS = Option(False, 0.005, 0), Option(False, 0.1, 1.5), Option(True, 0.1, 1.5)
+
+
 def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedRanker:
-    """Takes the first option unless a later one is clearly better."""
-    settings, paper = data.settings, data.settings.preset == "paper"
-    pairs = Pairs.of(target, label(target, data.examples, settings).labels, data.usable, not paper)
-
-    def fit(option: Option, values: Floats, own: Pairs) -> tuple[RankerSpec, Pipeline]:
-        if paper:
-            unbiased = [0.0] * len(settings.engines)
-            return RankerSpec(option.names, 1.0, unbiased, {}), fit_kernel(
-                values, own, settings.seed
-            )
-        return fit_linear_ranker(option.names, values, own, option.feature_scale)
-
-    def cross_fit(option: Option) -> Floats:
-        values, scores = features.values(option.names), np.zeros(data.usable.shape)
-        for held_out in (data.block == block for block in data.blocks):
-            spec, svm = fit(option, values, pairs.only(~held_out))
-            scores[held_out] = Ranker(spec, svm.decision_function).scores(values[held_out])
-        return scores
-
-    best, *others = _options(data, features)
-    scores = cross_fit(best)
-    for option in others if (rows := data.comparable).any() else ():
-        own = cross_fit(option)
-        new, old = (ranking.choose(each, data.usable)[rows] for each in (own, scores))
+    """Takes the first option unless a later one is better on the blocks that its SVMs left out."""
+    settings, rows = data.settings, data.comparable
+    labels = label(target, data.examples, settings).labels
+    pairs = Pairs.of(target, labels, data.usable, weighted=settings.preset != "paper")
+    first, *others = _options(data, features)
+    best = _fit_option(first, data, features, pairs)
+    for option in others if rows.any() else ():
+        fitted = _fit_option(option, data, features, pairs)
+        new, old = (ranking.choose(each.scores, data.usable)[rows] for each in (fitted, best))
         if paired_test(target[rows], new, old).exceeds(option.errors):
-            best, scores = option, own
-    return FittedRanker(best.families, *fit(best, features.values(best.names), pairs), scores)
+            best = fitted
+    return best
 
 
 def fit_linear_ranker(
@@ -87,33 +84,40 @@ def fit_linear_ranker(
 
 
 def _options(data: TrainingSet, features: Features) -> list[Option]:
-    """What to try, cheapest and most regularised first."""
-    settings, every = data.settings, list(features.layout)
-    translations = isinstance(data.target.metric, SacreMetric)
+    """Cheapest and most regularised first."""
+    options: Sequence[Option] = _FOR_TRANSLATIONS
+    if data.settings.metric == SCORE:
+        options = _FOR_SCORES_AND_SIGNALS if features.layout["signals"].candidate else _FOR_SCORES
+    without_syntax = [each for each in options if not each.syntax]
+    if data.settings.preset == "paper":
+        return [Option(True, 1, 0)]
+    if data.settings.features or features.layout.keys().isdisjoint(SYNTAX):
+        return [replace(each, syntax=True) for each in without_syntax]  # Nothing is optional.
+    return list(options)
 
-    def option(families: list[str], scale: float, errors: float) -> Option:
-        left_out = {CONSTANT} if "consensus" in families else {CONSTANT, EXPECTED_UTILITY}
-        if translations:  # The network has made the most of these.
-            left_out.update(sentences.pooled_names(features.columns(families)))
-        names = [name for name in features.names(families) if name not in left_out]
-        trusted = (
-            name.startswith(signals.PREFIX) or (translations and name == EXPECTED_UTILITY)
-            for name in names
-        )
-        return Option(families, names, np.where(list(trusted), 1, scale), errors)
 
-    if settings.preset == "paper":
-        return [option(every, 1, 0)]
-    cheap = every if settings.features else [name for name in every if name not in SYNTAX]
-    if translations:
-        options = [option(cheap, scale, 3) for scale in (0.01, 0.125, 0.5)]
-        return options + [option(every, 0.125, 3)] * (cheap != every)
-    # Readers notice much that overlap does not, so scores need every feature, unless a signal is
-    # better than all of them.
-    if features.layout["signals"].candidate:
-        return [
-            option(cheap, 0.005, 0),
-            option(cheap, 0.1, 1.5),
-            *[option(every, 0.1, 1.5)] * (cheap != every),
-        ]
-    return [option(cheap, 0.1, 0), *[option(every, 0.1, 0)] * (cheap != every)]
+def _fit_option(
+    option: Option, data: TrainingSet, features: Features, pairs: Pairs
+) -> FittedRanker:
+    settings, translations = data.settings, data.settings.metric != SCORE
+    families = [name for name in features.layout if option.syntax or name not in SYNTAX]
+    left_out = {CONSTANT} if "consensus" in families else {CONSTANT, EXPECTED_UTILITY}
+    if translations:  # The network has made the most of these.
+        left_out.update(sentences.pooled_names(features.columns(families)))
+    names = [name for name in features.names(families) if name not in left_out]
+    trusted = [
+        name.startswith(signals.PREFIX) or (translations and name == EXPECTED_UTILITY)
+        for name in names
+    ]
+    values, scores = features.values(names), np.zeros(data.usable.shape)
+
+    def fit(own: Pairs) -> tuple[RankerSpec, Pipeline]:
+        if settings.preset == "paper":
+            spec = RankerSpec(names, 1.0, [0.0] * len(settings.engines), penalties={})
+            return spec, fit_kernel(values, own, settings.seed)
+        return fit_linear_ranker(names, values, own, np.where(trusted, 1, option.feature_scale))
+
+    for held_out in (data.block == block for block in data.blocks):
+        spec, svm = fit(pairs.only(~held_out))
+        scores[held_out] = Ranker(spec, svm.decision_function).scores(values[held_out])
+    return FittedRanker(families, *fit(pairs), scores)

@@ -33,13 +33,11 @@ class Pairs(NamedTuple):
         beats = (standing[:, :, None] > standing[:, None]) & known[:, :, None] & known[:, None]
         row, winner, loser = (beats & usable[:, :, None] & usable[:, None]).nonzero()
         weight = target.weight[row]
-        if weighted and len(row):
-            margin = np.abs(target.utility[row, winner] - target.utility[row, loser])
-            weight = weight * np.minimum(
-                margin, np.quantile(margin[margin > 0], _HEAVIEST) if margin.any() else 0
-            )
-        weight = (weight + 1e-30) / (weight + 1e-30).sum() * len(np.unique(row))
-        return cls(row, winner, loser, weight)
+        margin = np.abs(target.utility[row, winner] - target.utility[row, loser])
+        if weighted and margin.any():
+            weight = weight * np.minimum(margin, np.quantile(margin[margin > 0], _HEAVIEST))
+        # A row weighs 1 on average, however many pairs it has.
+        return cls(row, winner, loser, weight * len(np.unique(row)) / max(weight.sum(), 1e-30))
 
     def only(self, rows: Bools) -> Self:
         return type(self)(*(each[rows[self.row]] for each in self))
