@@ -45,6 +45,7 @@ edits: .venv/dev
 	$(BIN)/python -m benchmarks.edits $(SETS) $(ARGS)
 
 general: .venv/dev
+	$(BIN)/python -m models.recipes.checks $(SETS) models/checks
 	$(BIN)/python -m models.recipes.general $(SETS)
 
 %/bin/pip:

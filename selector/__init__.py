@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from selector.api import Selector, choose
 
 __all__ = ["Choice", "DataError", "ModelError", "Selector", "SelectorError", "UsageError", "choose"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # onnxruntime sends its first event while it is imported, before any API switch can stop it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

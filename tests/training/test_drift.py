@@ -1,9 +1,9 @@
 """An engine that has changed is noticed, and references that favour one for a while are not."""
 
-import numpy as np
 import pytest
 
 from tests.training.made_up import as_post_edits, as_scores, corpus_of, led_by, make_rows
+from training.settings import Settings
 from training.targets.drift import count_outdated
 
 WORDS = sorted({word for row in make_rows(100) for word in row["reference"][:-1].split()})
@@ -25,7 +25,8 @@ NEW = with_habit(led_by("smt", 200, seed=4), WORDS[-12:])
 def outdated(tmp_path):
     def outdated(rows, by_scores=False, suspected=()):
         examples = corpus_of(tmp_path, rows).examples
-        return count_outdated(examples, np.arange(len(examples)), by_scores, suspected)
+        settings = Settings(metric="score" if by_scores else "bleu")
+        return count_outdated(examples, settings, suspected)
 
     return outdated
 

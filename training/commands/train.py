@@ -20,6 +20,7 @@ from training.report.facts import gather_facts
 from training.report.files import Reports
 from training.report.summary import list_faults, summarise
 from training.settings import Settings
+from training.targets.drift import count_outdated
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
         vouched = corpus.examples if job.force else _validate(plan, to_match)
 
         milestones = (to_match.outdated, to_match.rows) if to_match else ()
-        data = prepare(corpus, plan.settings, plan.families, milestones=milestones)
+        stale = count_outdated(corpus.examples, plan.settings, milestones)
+        data = prepare(corpus, plan.settings, plan.families, stale=stale)
         rates = (
             to_match.selection_rates(corpus)
             if to_match and not data.target.unbiased.all()

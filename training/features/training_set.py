@@ -1,6 +1,6 @@
 """The rows that a model is fitted to, with all that can be worked out once for every fold."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -19,8 +19,7 @@ from training.features.families import Families
 from training.features.tokenised import TokenisedCorpus, batches, tokenise_corpus
 from training.parallel import in_parallel
 from training.settings import Settings
-from training.targets import Target, drift, quality, translations
-from training.targets.metrics import SCORE
+from training.targets import Target, quality, translations
 
 # A few thousand weights gain nothing from more candidates than this. The tables still use all.
 _MOST_CANDIDATES = 40_000
@@ -83,15 +82,12 @@ def prepare(
     settings: Settings,
     families: Families,
     blocks: int = BLOCKS,
-    milestones: Sequence[int] = (),
+    stale: int = 0,
 ) -> TrainingSet:
-    """`settings` must name their metric. `milestones` are rows where an engine may have changed."""
+    """`settings` must name their metric. The first `stale` rows predate an engine's change."""
     examples: Any = np.array(corpus.examples)
     weight, unbiased = targets.weigh(examples, settings)
     translation_weight, _ = translations.weigh(examples, len(settings.engines))
-    stale = drift.count_outdated(
-        examples, unbiased.nonzero()[0], settings.metric == SCORE, milestones
-    )
     outdated = np.arange(len(examples)) < stale
     discount = np.where(outdated, _OUTDATED * min(1, (~outdated).sum() / max(1, stale)), 1)
     weight, translation_weight = weight * discount, translation_weight * discount

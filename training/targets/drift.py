@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from selector.arrays import Floats, Ints
+from selector.arrays import Floats
 from training.corpus.example import Example
 from training.corpus.origin import resemblances
-from training.targets import scores
+from training.settings import Settings
+from training.targets import scores, weigh
+from training.targets.metrics import SCORE
 
 _RECENT = 2000  # Rows that are all looked at. Of those before them, up to as many are.
 _FEWEST_ROWS = 100  # On each side of a change.
@@ -27,14 +29,15 @@ _WORD = re.compile(r"\w+")
 
 
 def count_outdated(
-    examples: Sequence[Example], rows: Ints, by_scores: bool, suspected: Sequence[int] = ()
+    examples: Sequence[Example], settings: Settings, suspected: Sequence[int] = ()
 ) -> int:
-    """How many examples are from before the last change. Only the `rows` can compare engines."""
+    """How many examples are from before the last change. One is likelier at rows `suspected`."""
+    (rows,) = weigh(examples, settings).unbiased.nonzero()
     rows = np.r_[rows[: -_RECENT : len(rows) // _RECENT + 1], rows[-_RECENT:]]
     if len(rows) < 2 * _FEWEST_ROWS:
         return 0
     own = [examples[row] for row in rows]
-    lead, needed = _leads(own, by_scores), np.full(len(rows) + 1, _ANYWHERE)
+    lead, needed = _leads(own, settings.metric == SCORE), np.full(len(rows) + 1, _ANYWHERE)
     needed[rows.searchsorted(suspected)] = _SUSPECTED
     changed = start = 0
     while jump := _largest_jump(lead[start:], needed[start:]):

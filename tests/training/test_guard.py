@@ -1,0 +1,53 @@
+"""A model that loses its cross-validation is not published, and the verdict says what is."""
+
+from dataclasses import replace
+
+import pytest
+
+from selector import Selector
+from tests.training.made_up import accuracy, chosen, make_rows
+from training.evaluation import cross_validation
+
+ROWS, UNSEEN = make_rows(80), make_rows(60, seed=1)
+
+
+@pytest.fixture
+def losing(monkeypatch):
+    """Every fold chooses the other engine than it should."""
+    real = cross_validation.run_fold
+
+    def contrary(*arguments):
+        found = real(*arguments)
+        return replace(found, engine=1 - found.engine)
+
+    monkeypatch.setattr(cross_validation, "run_fold", contrary)
+
+
+def test_the_fallback_is_the_general_model_leaning_to_the_best_engine(train, model, losing):
+    done = train(ROWS)
+    manifest = Selector.load(model).manifest
+    assert "this is the general model" in done.out
+    assert "selector gains" not in done.out
+    assert manifest.measured["gain"] == 0
+    bias = dict(zip(manifest.engines, manifest.ranker.engine_bias, strict=True))
+    assert max(bias, key=bias.get) == manifest.measured["best_engine"]
+    assert accuracy(model, UNSEEN) > 0.7
+    assert 0 < next(Selector.load(model).choose_many(UNSEEN)).quality < 1
+
+
+def test_if_that_loses_too_the_best_engine_is_taken(train, model, losing):
+    # The references keep the copied words, which the general model holds against an output.
+    rows = [
+        row | {"smt": row["source"].rsplit(maxsplit=2)[0] + " " + row["smt"][-12:]} for row in ROWS
+    ]
+    rows = [
+        row | {"reference": "Nu " + row["smt" if at % 3 else "rbmt"]} for at, row in enumerate(rows)
+    ]
+    done = train(rows, "--force")
+    assert "always takes smt" in done.out
+    assert set(chosen(model, UNSEEN)) == {"smt"}
+
+
+def test_the_papers_preset_has_no_fallback(train, model, losing):
+    assert "selector gains -" in train(ROWS, "--preset", "paper").out
+    assert Selector.load(model).manifest.ranker.penalties == {}
