@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between stages."""
+"""Names for the kinds of array that pass between stages, and two ways to make them quick."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -11,3 +11,16 @@ Floats: TypeAlias = NDArray[Any]  # numpy's stubs call weighted counts integers.
 Hashes: TypeAlias = NDArray[np.uint32]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Arrays: TypeAlias = Mapping[str, Any]  # By name, as in an `.npz` file.
+
+
+def gather(values: NDArray[Any], at: Ints, axis: int = 0) -> NDArray[Any]:
+    """`values.take` for indices that are known to be in range."""
+    return values.take(at, axis, None, "wrap")  # Nothing wraps, but this mode is the quickest.
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing back each batch's arrays, whose pages the next must fault in anew.
+
+    It keeps up to twice the largest block that was ever freed. This one is never touched.
+    """
+    np.empty(8 << 20, np.uint8)

@@ -7,17 +7,18 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from selector.arrays import Arrays, Hashes, Ints
+from selector.arrays import Arrays, Hashes, Ints, gather
 
-_LAST = np.uint32(0xFFFFFFFF)
+_LEAST, _GREATEST = np.array([[0], [0xFFFFFFFF]], np.uint32)
 
 
 @dataclass(frozen=True)
 class Table:
     """Sorted keys with a directory by leading bits, so that most look-ups need no search."""
 
-    keys: Hashes  # [entries + 1]: closed by the largest hash, which stops every scan.
-    values: NDArray[Any]  # [1 + entries + 1, columns]: zeros first, for an absent key, and last.
+    # Entry 0 has zeros, for any absent key. The last has the largest hash, which stops every scan.
+    keys: Hashes  # [1 + entries + 1]
+    values: NDArray[Any]  # [1 + entries + 1, columns]
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
 
     @classmethod
@@ -27,26 +28,28 @@ class Table:
     @classmethod
     def of(cls, keys: Hashes, values: NDArray[Any]) -> Self:
         """Index `keys`, which must be sorted and distinct."""
-        if values.dtype == np.float16:  # Small on disk, but slow to compute with.
-            values = values.astype(np.float32)
+        closed = np.concatenate([_LEAST, keys, _GREATEST])
+        # Half precision is small on disk, but slow to compute with.
+        kind = np.float32 if values.dtype == np.float16 else values.dtype
+        padded = np.zeros((len(closed), values.shape[1]), kind)
+        padded[1:-1] = values
         bits = len(keys).bit_length() + 1
-        sizes = np.bincount(keys >> (32 - bits), minlength=1 << bits)
-        return cls(
-            np.append(keys, _LAST),
-            np.pad(values, ((1, 1), (0, 0))),
-            (sizes.cumsum() - sizes).astype(np.int32),
-        )
+        # An empty run starts at the next key that there is, so several may start at one key.
+        runs = np.diff(closed[1:] >> (32 - bits), prepend=-1)
+        return cls(closed, padded, np.arange(1, len(closed), dtype=np.int32).repeat(runs))
 
     def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
         """Values as [*hashes.shape, columns]."""
-        wanted = hashes.ravel()
-        bucket = np.right_shift(wanted, 33 - len(self.directory).bit_length(), dtype=np.intp)
-        at = self.directory.take(bucket).astype(np.intp)
-        at += self.keys.take(at) < wanted
-        further = (self.keys.take(at) < wanted).nonzero()[0]
-        at[further] = self.keys.searchsorted(wanted[further])
-        row = (at + 1) * (self.keys.take(at) == wanted)
-        return self.values.take(row, axis=0).reshape(*hashes.shape, self.values.shape[1])
+        wanted, keys = hashes.ravel(), self.keys
+        run = wanted >> (33 - len(self.directory).bit_length())
+        at = gather(self.directory, run).astype(np.intp)
+        at += gather(keys, at) < wanted  # Few runs have more than two keys.
+        found = gather(keys, at)
+        if len(further := (found < wanted).nonzero()[0]):
+            at[further] = searched = keys.searchsorted(wanted[further])
+            found[further] = keys[searched]
+        at *= found == wanted
+        return gather(self.values, at.reshape(hashes.shape))
 
 
 def read_arrays(artifact: Path | bytes | Arrays, *names: str) -> list[NDArray[Any]]:
