@@ -15,7 +15,7 @@ Artifacts: TypeAlias = Mapping[str, Artifact]  # By a name such as `language.npz
 Named: TypeAlias = dict[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Columns:
     """Named features at five levels. The first three feed the n-gram network, the rest the SVM."""
 
@@ -27,14 +27,17 @@ class Columns:
 
     @classmethod
     def merge(cls, families: Iterable[Self]) -> Self:
-        merged = cls()
+        merged = cls({}, {}, {}, {}, {})
         for family in families:
-            for level, named in vars(family).items():
-                vars(merged)[level].update(named)
+            merged.word.update(family.word)
+            merged.place.update(family.place)
+            merged.phrase.update(family.phrase)
+            merged.candidate.update(family.candidate)
+            merged.source.update(family.source)
         return merged
 
     def only(self, names: Collection[str]) -> Self:
-        levels = vars(self).values()
+        levels = self.word, self.place, self.phrase, self.candidate, self.source
         return type(self)(*({k: v for k, v in each.items() if k in names} for each in levels))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from selector.arrays import Floats, Hashes, Ints
+from selector.arrays import Floats, Hashes, Ints, gather
 from selector.features.family import Columns, Family
 from selector.table import Table
 from selector.text.batch import Batch
@@ -28,7 +28,7 @@ def links(tokens: Tokens, words: slice, source: Ints) -> tuple[Hashes, Hashes, F
     opposite = along * (length + 1)
     low = np.maximum(np.minimum(opposite.astype(np.intp) - BAND // 2, length - BAND), 0)
     start = tokens.starts.take(source)
-    stems = tokens.stems.take(np.minimum(start + low + _OFFSETS, start + length))
+    stems = gather(tokens.stems, np.minimum(start + low + _OFFSETS, start + length))
     distance = np.abs((low + 0.5 - opposite).astype(np.float32) + _STEPS)
     prior = np.exp(distance * (-_TENSION / (length + 1)).astype(np.float32))
     prior *= length > _OFFSETS

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from selector.arrays import gather
 from selector.features.family import Columns, Family
 from selector.text.batch import STEM, Batch
 from selector.text.tokens import BRACKET, CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
@@ -13,7 +14,7 @@ def columns(batch: Batch, _: None) -> Columns:
     source_traits = batch.sum_sources(tokens.traits[:, :first])  # [TRAITS, rows]
     own_traits = batch.sum_candidates(traits)  # [TRAITS, rows, engines]
     source_length = tokens.lengths[:rows]
-    size, source_size = batch.lengths + 1, source_length + 1  # With the end token: never 0.
+    size, source_size = batch.sizes, source_length + 1.0  # With the end token: never 0.
     log_size, length_ratio = np.log(size), np.log(size / source_size[:, None])
 
     votes = batch.shares[1:, :2, first:].sum(axis=0)  # [2, words]: for words and for bigrams.
@@ -24,8 +25,8 @@ def columns(batch: Batch, _: None) -> Columns:
     added_numbers = batch.sum_candidates((1 - batch.shares[0, STEM, first:]) * traits[NUMBER])
 
     relative_length = log_size - log_size.sum(axis=1, keepdims=True) / batch.engines
-    of_candidate = np.array([log_size, length_ratio, relative_length, *agreement])
-    of_word = of_candidate.reshape(5, -1).take(batch.candidate, axis=1)
+    of_candidate = np.array([log_size, length_ratio, relative_length, agreement[0], agreement[1]])
+    of_word = gather(of_candidate.reshape(5, -1), batch.candidate, axis=1)
     return Columns(
         word={
             "letters": np.log1p(traits[LETTERS]),

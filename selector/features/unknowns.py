@@ -35,7 +35,7 @@ def columns(batch: Batch, _: None) -> Columns:
         word={"unknown": unknown},
         candidate={
             "unknown_words": count,
-            "unknown_share": count / (batch.lengths + 1),
+            "unknown_share": count / batch.sizes,
             "copied_words": copied,
         },
         source={"unknown_share": count.max(axis=1) / source_size},

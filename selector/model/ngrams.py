@@ -4,25 +4,25 @@ A sentence gives one noisy label, but each contested n-gram gives a clean one. A
 predicts those, and its probabilities add up to the matches that each candidate can expect.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from selector.arrays import Floats, Ints
+from selector.arrays import Floats, Ints, gather
 from selector.features.family import Columns
 from selector.model.manifest import NetworkSpec
 from selector.text.batch import Batch
 from selector.text.tokens import END, ORDERS, REACH
 
-_AT_ONCE = 2048  # N-grams whose inputs fit in the processor's cache.
+_AT_ONCE = 512  # N-grams whose inputs fit in the processor's cache.
 # For each order, four words that cover the n-gram and then its two neighbours, from its last word.
 _WINDOW = np.array(
     [[0, 0, 0, 0, -1, 1], [0, 0, -1, -1, -2, 1], [0, -1, -1, -2, -3, 1], [0, -1, -2, -3, -4, 1]]
 ).T
 _POOLS = "sum", "least", "around"
-_ONE_HOT = np.eye(ORDERS, dtype=np.float32)
+_ONE_HOT = np.eye(ORDERS, dtype=np.float32)[:, None]
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Contested:
 
     def expected_matches(self, probability: Floats) -> Floats:
         """[rows, engines, ORDERS]. An n-gram has one probability, however many engines wrote it."""
-        writers = np.bincount(self.group).take(self.group)
-        return self.total(np.bincount(self.group, probability).take(self.group) / writers)
+        sums, writers = np.bincount(self.group, probability), np.bincount(self.group)
+        return self.total(gather(sums, self.group) / gather(writers, self.group))
 
     def total(self, values: Floats) -> Floats:
         """Sum a value per n-gram to [rows, engines, ORDERS]."""
@@ -55,13 +55,17 @@ class Network:
 
     def inputs(self, columns: Columns, contested: Contested) -> Iterator[Floats]:
         """Of all that the families offer, what this network was trained on."""
-        return inputs(columns.only(self.columns), contested)
+        return inputs(columns, contested, self.columns)
 
     def utility(self, batch: Batch, contested: Contested, pieces: Iterable[Floats]) -> Floats:
         """[rows, engines]: `expected_utility`, from the network's inputs."""
-        probability = np.concatenate([[], *map(self.predict, pieces)])
+        probability = np.concatenate([*map(self.predict, pieces)] or [np.zeros(0)])
         matches = contested.expected_matches(probability)
-        return expected_utility(matches, batch.lengths, np.array(self.spec.linear_weights))
+        return expected_utility(matches, batch.lengths, self._weights)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.array(self.spec.linear_weights)
 
     @cached_property
     def columns(self) -> set[str]:
@@ -82,9 +86,11 @@ def contested_share(batch: Batch) -> Floats:
 
 def find_contested(batch: Batch) -> Contested:
     share = contested_share(batch)
-    order, word = (share > 0).nonzero()
-    candidate, group = batch.candidate.take(word), batch.group[order, word + batch.first]
-    return Contested(order, word, share[order, word], candidate, group, batch.lengths.shape)
+    at = (share > 0).ravel().nonzero()[0]  # Much quicker than in two dimensions.
+    order = at // share.shape[1]
+    word = at - order * share.shape[1]
+    candidate, group = gather(batch.candidate, word), batch.group[:, batch.first :].take(at)
+    return Contested(order, word, share.take(at), candidate, group, batch.lengths.shape)
 
 
 def input_names(columns: Columns) -> list[str]:
@@ -97,29 +103,30 @@ def column_names(columns: Columns) -> list[str]:
     return [*pooled, *columns.place, *columns.phrase]
 
 
-def inputs(columns: Columns, contested: Contested) -> Iterator[Floats]:
-    """The network's input as [n-grams, `input_names`], a piece at a time."""
+def inputs(columns: Columns, contested: Contested, only: Collection[str] = ()) -> Iterator[Floats]:
+    """The network's input as [n-grams, `input_names`], a piece at a time.
+
+    `only` names the columns to use, if not all.
+    """
     word, place, phrase = (
-        np.array(list(named.values()), np.float32)
+        np.array([each for name, each in named.items() if not only or name in only], np.float32)
         for named in (columns.word, columns.place, columns.phrase)
     )
-    words = word.shape[1]
     # End tokens are blanked, since the one before a candidate may belong to another row.
     word *= columns.word["in_text"]
     # A line per word or n-gram, so that gathering copies whole lines.
-    word, place, phrase = word.T.copy(), place.T.copy(), phrase.reshape(len(phrase), -1).T.copy()
+    word = word.T.copy()
+    # What is read at the n-gram itself, as [ORDERS, words, columns].
+    unpooled = np.empty((ORDERS, len(word), len(place) + len(phrase) + ORDERS), np.float32)
+    unpooled[..., : len(place)] = place.T
+    unpooled[..., len(place) : -ORDERS] = phrase.transpose(1, 2, 0)
+    unpooled[..., -ORDERS:] = _ONE_HOT
+    lines = unpooled.reshape(ORDERS * len(word), -1)
 
     for start in range(0, len(contested.word), _AT_ONCE):
-        order, last = (each[start : start + _AT_ONCE] for each in (contested.order, contested.word))
-        window = word.take(last + _WINDOW.take(order, axis=1), axis=0)  # [6, n-grams, columns]
-        yield np.concatenate(
-            [
-                window[:4].sum(axis=0),
-                window[:4].min(axis=0),
-                window[4] + window[5],
-                place.take(last, axis=0),
-                phrase.take(order * words + last, axis=0),
-                _ONE_HOT.take(order, axis=0),
-            ],
-            axis=1,
-        )
+        piece = slice(start, start + _AT_ONCE)
+        order, last = contested.order[piece], contested.word[piece]
+        window = gather(word, last + gather(_WINDOW, order, axis=1))  # [6, n-grams, columns]
+        own = window[:4]
+        pools = np.add.reduce(own), np.minimum.reduce(own), window[4] + window[5]
+        yield np.concatenate([*pools, gather(lines, order * len(word) + last)], axis=1)

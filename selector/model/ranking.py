@@ -53,10 +53,11 @@ def margins(score: Floats, usable: Bools) -> Floats:
 def confidence_inputs(margin: Floats, values: Floats, names: Sequence[str]) -> Floats:
     """[rows, engines, 3]. Candidates that are alike often tie, and then neither is better."""
     length = values[..., names.index("length")]
-    alike = values[..., names.index("word_agreement")] ** 4
-    same_length = length.min(axis=1, keepdims=True) == length.max(axis=1, keepdims=True)
-    bounded = _WIDEST_MARGIN * np.tanh(margin / _WIDEST_MARGIN)
-    return np.array([bounded, alike, alike * same_length], np.float32).transpose(1, 2, 0)
+    inputs = np.empty((*margin.shape, 3), np.float32)
+    inputs[..., 0] = _WIDEST_MARGIN * np.tanh(margin / _WIDEST_MARGIN)
+    inputs[..., 1] = alike = values[..., names.index("word_agreement")] ** 4
+    inputs[..., 2] = alike * (length == length[:, :1]).all(axis=1, keepdims=True)
+    return inputs
 
 
 @cache

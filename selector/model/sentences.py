@@ -32,18 +32,15 @@ def features(batch: Batch, columns: Columns) -> Floats:
     Each engine has its own copy of the source's features, or they would cancel out in a pair.
     """
     rows, engines = batch.lengths.shape
-    sums = batch.sum_candidates(np.vstack([*columns.word.values(), *columns.phrase.values()]))
-    own = np.concatenate(
-        [
-            np.zeros((2, rows, engines)),
-            list(columns.candidate.values()),
-            sums[: len(columns.word)],
-            sums / (batch.lengths + 1),
-        ]
-    )
-    source = np.array([np.ones(rows), *columns.source.values()], np.float32).T
-    values = np.zeros((rows, engines, len(own) + engines * source.shape[1]), np.float32)
-    values[..., : len(own)] = own.transpose(1, 2, 0)
+    words, phrases = list(columns.word.values()), list(columns.phrase.values())
+    sums = batch.sum_candidates(np.concatenate([np.array(words), *phrases]))
+    own = np.concatenate([list(columns.candidate.values()), sums[: len(words)], sums / batch.sizes])
+    of_engines = np.empty((1 + len(columns.source), rows), np.float32)
+    of_engines[0], of_engines[1:] = 1, list(columns.source.values())
+
+    end, width = 2 + len(own), len(of_engines)
+    values = np.zeros((rows, engines, end + engines * width), np.float32)
+    values[..., 2:end] = own.transpose(1, 2, 0)
     for engine in range(engines):
-        values[:, engine, len(own) + engine * source.shape[1] :][:, : source.shape[1]] = source
+        values[:, engine, end + engine * width : end + (engine + 1) * width] = of_engines.T
     return values

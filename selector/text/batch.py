@@ -6,13 +6,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from selector.arrays import Floats, Ints
+from selector.arrays import Floats, Ints, gather
 from selector.text.row import Row
 from selector.text.tokens import ORDERS, Tokenizer, Tokens, unpack
 
 MOST_ROWS = 256
 STEM = ORDERS  # Where `Batch.shares` has the stems, after the n-grams.
-_USUAL_CHARACTERS = 32_000
 
 # One sort key holds a row, a hash and a place, since sorting is several times quicker than argsort.
 _PLACE_BITS, _HASH_BITS = 26, 30
@@ -32,19 +31,13 @@ class Batch:
     first: int  # The first candidate token.
     row: Ints  # [tokens]
     side: Ints  # [tokens]
+    candidate: Ints  # [words]: the place of its candidate in a flattened [rows, engines] array.
+    lengths: Ints  # [rows, engines]: the tokens in each candidate.
+    sizes: Floats  # [rows, engines]: the same with the end token, and so never 0.
+    starts: Ints  # [rows * engines]: each candidate's first word.
     shares: Floats  # [sides, ORDERS + 1, tokens]: how much of this n-gram or stem that side has.
     copies: Floats  # [ORDERS + 1, tokens]: how often the token's own side has it.
     group: Ints  # [ORDERS + 1, tokens]: the same number for the same text in the same row.
-
-    @cached_property
-    def candidate(self) -> Ints:
-        """[words]: the place of each word's candidate in a flattened [rows, engines] array."""
-        return self.tokens.segment[self.first :] - len(self.rows)
-
-    @cached_property
-    def lengths(self) -> Ints:
-        """[rows, engines]: the tokens in each candidate."""
-        return self.tokens.lengths[len(self.rows) :].reshape(-1, self.engines)
 
     @cached_property
     def spelled(self) -> list[list[list[str]]]:
@@ -58,21 +51,21 @@ class Batch:
 
     def sum_candidates(self, values: Floats) -> Floats:
         """Sum [..., words] to [..., rows, engines]."""
-        sums = np.add.reduceat(values, self.tokens.starts[len(self.rows) :] - self.first, axis=-1)
-        return sums.reshape(*values.shape[:-1], len(self.rows), self.engines)
+        sums = np.add.reduceat(values, self.starts, axis=-1)
+        return sums.reshape(values.shape[:-1] + self.lengths.shape)
 
     def sum_at_equal_length(self, values: Floats) -> Floats:
         """Sum [..., words] to [..., rows, engines], as if a row's were equally long."""
-        size = self.lengths + 1
-        return self.sum_candidates(values) / size * size.mean(axis=1, keepdims=True)
+        usual = self.sizes.sum(axis=1, keepdims=True) / self.engines
+        return self.sum_candidates(values) / self.sizes * usual
 
 
-def spans(rows: Sequence[Row]) -> Iterator[slice]:
+def spans(rows: Sequence[Row], characters: int = 32_000) -> Iterator[slice]:
     """Cut rows into runs that are small enough for a batch to stay in the processor's cache."""
     start = size = 0
     for stop, row in enumerate(rows, 1):
         size += len(row.source) + sum(map(len, row.candidates))
-        if size >= _USUAL_CHARACTERS or stop - start == MOST_ROWS or stop == len(rows):
+        if size >= characters or stop - start == MOST_ROWS or stop == len(rows):
             yield slice(start, stop)
             start, size = stop, 0
 
@@ -84,18 +77,19 @@ def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Ba
         tokenizers[0].pack([row.source for row in rows])
         + tokenizers[1].pack([text for row in rows for text in row.candidates])
     )
-    rows_of, sides_of = _layout(count, engines)
-    row, side = rows_of.take(tokens.segment), sides_of.take(tokens.segment)
-    first = int(tokens.starts[count])
+    row, side = gather(_layout(count, engines), tokens.segment, axis=1)
+    first, lengths = int(tokens.starts[count]), tokens.lengths[count:].reshape(count, engines)
+    candidate, starts = tokens.segment[first:] - count, tokens.starts[count:] - first
+    places = first, row, side, candidate, lengths, lengths + 1.0, starts
     overlap = _overlap(tokens, row, side, engines + 1)
-    return Batch(rows, engines, tokenizers, tokens, first, row, side, *overlap)
+    return Batch(rows, engines, tokenizers, tokens, *places, *overlap)
 
 
 @cache
-def _layout(rows: int, engines: int) -> tuple[Ints, Ints]:
-    """The row and the side of each segment."""
+def _layout(rows: int, engines: int) -> Ints:
+    """[2, segments]: the row and the side of each."""
     row, engine = np.divmod(np.arange(rows * engines), engines)
-    return np.r_[np.arange(rows), row], np.r_[np.zeros(rows, int), engine + 1]
+    return np.array([np.r_[np.arange(rows), row], np.r_[np.zeros(rows, int), engine + 1]])
 
 
 def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats, Floats, Ints]:
@@ -110,15 +104,15 @@ def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats,
     same_text = keys >> _PLACE_BITS
     sorted_group = np.zeros(keys.size, np.intp)
     np.not_equal(same_text[1:], same_text[:-1], out=sorted_group[1:])
-    sorted_group.cumsum(out=sorted_group)
+    np.add.accumulate(sorted_group, out=sorted_group)
     group = np.empty(hashes.shape, np.intp)
     group.ravel()[keys & ((1 << _PLACE_BITS) - 1)] = sorted_group
 
     groups = int(sorted_group[-1]) + 1
     cell = group + side * groups
     counts = np.bincount(cell.ravel(), minlength=sides * groups).astype(np.float32)
-    copies = counts.take(cell)
+    copies = gather(counts, cell)
     # Where a side has "the" twice and this one three times, each of the three is two thirds shared.
-    shares = counts.reshape(sides, groups).take(group, axis=1)
+    shares = gather(counts.reshape(sides, groups), group, axis=1)
     shares /= copies
     return np.minimum(shares, 1, out=shares), copies, group

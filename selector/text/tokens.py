@@ -25,7 +25,7 @@ _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _STEM_SEED = 0x85EBCA6B  # Keeps stems apart from words. A small one would only flip a letter.
-_MIX = np.uint32(0x9E3779B1)
+_MIX = np.array(0x9E3779B1, np.uint32)  # numpy would turn a scalar into an array on every use.
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def unpack(packed: bytes) -> Tokens:
     forms, lower, stems = records.view(np.uint32).T[:3].copy()
     traits = records.T[12 : 12 + len(TRAITS)].astype(np.float32, order="C")
     ends = traits[END].nonzero()[0]
-    starts = np.zeros_like(ends)
+    starts = np.zeros(len(ends), np.intp)
     starts[1:] = ends[:-1] + 1
     lengths = ends - starts
     segment = np.arange(len(ends)).repeat(lengths + 1)
