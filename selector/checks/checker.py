@@ -88,6 +88,7 @@ class Checker:
             raise UsageError(f"there is no check {unknown[0]!r}; the checks are {', '.join(NAMES)}")
         skip = {*skip, "glossary"} if glossary is None else skip
         self._names = [name for name in _BY_NAME if name not in skip]
+        self._gates = [_BY_NAME[name].suspect for name in self._names]
         source_lang, target_lang = map(languages.language, (source_lang, target_lang))
         self._setting = Setting(source_lang, target_lang, glossary, resources)
         self._count = tally(target_lang)
@@ -95,7 +96,7 @@ class Checker:
     def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> list[Screening]:
         """`raw[i]` is the source and the candidates of `batch.rows[i]`, as they were given."""
         read, suspects = self._suspects(batch, raw)
-        for fault, own in zip(self._names, suspects, strict=True):
+        for fault, own in compress(zip(self._names, suspects, strict=True), suspects):
             # Further faults of a worthless text would be noise.
             fails = _BY_NAME[fault].fails
             for case in [case for case in own if GRAVE.isdisjoint(case.faults) and fails(case)]:
@@ -121,11 +122,12 @@ class Checker:
     ) -> tuple[list[Case], list[list[Case]]]:
         """The cases of the rows that must be read, and for each check those that it suspects."""
         counts, rows = self._count(batch, raw), len(batch.rows)
-        gates = [_BY_NAME[name].suspect for name in self._names]
         if rows * batch.engines <= _FEW:
             read = cases(batch, raw, self._setting, counts, np.arange(rows))
-            return read, [[*filter(gate, read)] for gate in gates]
-        masks = np.array([gate(counts) for gate in gates], bool).reshape(-1, rows, batch.engines)
+            return read, [[*filter(gate, read)] for gate in self._gates]
+        masks = np.array([gate(counts) for gate in self._gates], bool).reshape(
+            -1, rows, batch.engines
+        )
         suspect_rows = np.flatnonzero(masks.any(axis=(0, 2)))
         read = cases(batch, raw, self._setting, counts, suspect_rows)
         return read, [[*compress(read, mask[suspect_rows].tobytes())] for mask in masks]

@@ -122,18 +122,19 @@ class Tally:
         tokens, traits = batch.tokens, batch.tokens.traits
         lower, bigrams = tokens.lower, tokens.grams[1]
         kinds = self._kinds.take(lower & (_SLOTS - 1))
-        is_punctuation, is_capital = traits[PUNCTUATION] > 0, traits[CAPITAL] > 0
-        is_word = traits[PUNCTUATION] + traits[END] == 0
-        is_spelled = is_word & (traits[NUMBER] == 0)
+        has = traits.astype(bool)
+        is_punctuation, is_capital, is_end = has[PUNCTUATION], has[CAPITAL], has[END]
+        is_word = ~(is_punctuation | is_end)
+        is_spelled = is_word & ~has[NUMBER]
         letters = traits[LETTERS] * is_word
         in_source = batch.shares[0, STEM]
         in_rivals = batch.shares[1:, STEM].sum(axis=0) - 1
 
         # "a a", "a b a" or "a b c a b". The first tokens are a source's, where echoes do not count.
-        echoes, stops = np.zeros((2, len(lower)), bool)
+        echoes, stops = np.zeros(len(lower), bool), np.zeros(len(lower), bool)
         is_near = (lower[3:] == lower[1:-2]) | (bigrams[3:] == bigrams[:-3])
         echoes[3:] = (lower[3:] == lower[2:-1]) | (is_near & (letters[3:] > 3))
-        stops[:-1] = (kinds[:-1] & _STOP > 0) & (traits[END, 1:] == 0)
+        stops[:-1] = (kinds[:-1] & _STOP > 0) & ~is_end[1:]
         return {
             "letters": letters,
             "agreed_letters": letters * in_rivals,

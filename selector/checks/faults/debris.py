@@ -37,7 +37,9 @@ def suspect(c: Counts) -> Count:
 def fails(case: Case) -> bool:
     text, source = case.raw, case.source.raw
     if case.flags & (SIGN | UNK):
-        found = set(_DEBRIS().findall(text)) - set(_DEBRIS().findall(source))
+        found = set(_DEBRIS().findall(text))
+        if found:
+            found -= set(_DEBRIS().findall(source))
         if "UNK" not in case.text:  # It was Moses' mark on an unknown word.
             found.discard("UNK")
         is_lost_emoji = found <= _UNKNOWN and _EMOJI().search(source)

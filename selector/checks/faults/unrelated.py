@@ -105,19 +105,21 @@ def _loses_to(case: Case, rival: Case) -> bool:
     # Far longer than both the source and the rival.
     if case.size > 2.2 * max(source.size, rival.size) + 8 and not source.is_cjk:
         return overlap < _APART and not is_abbreviation
-    doubt = _doubt(case, rival)
-    support = classifier.lexicon_support(rival) - classifier.lexicon_support(case)
-    margin = doubt - _doubt(rival, case) + support
     # The log odds that either is unrelated. The longer two texts are, the less it can be chance
     # that they share so little.
     length = math.sqrt(min(source.size, 150))
     prior = (_APART - overlap) * 2 * length + 0.5 * length - 6
+    doubt, has_encoder = _doubt(case, rival), source.setting.resources.get("adequacy") is not None
     # The encoder is slow, so it is asked only where the cheaper evidence leaves a doubt.
-    if source.setting.resources.get("adequacy") is not None and doubt + prior > -3:
+    if doubt + prior <= (-3 if has_encoder else 0):
+        return False
+    support = classifier.lexicon_support(rival) - classifier.lexicon_support(case)
+    margin = doubt - _doubt(rival, case) + support
+    if has_encoder:
         margin = margin / 2 + _ENCODER * (_cosine(rival) - _cosine(case))
         return margin > 0 and margin / 2 + prior > 0.5
     # It must fit worse than the rival, and badly in itself.
-    return margin > 0.2 and doubt > -4 and min(doubt, margin) + prior > 0
+    return margin > 0.2 and doubt > -4 and margin + prior > 0
 
 
 def _is_credible(rival: Case) -> bool:
