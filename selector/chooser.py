@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
 from selector import explore
+from selector.arrays import keep_freed_memory
 from selector.checks import GRAVE, Checker, Glossary, Screening
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.model.explain import explain
@@ -16,6 +17,7 @@ from selector.text.batch import spans, tokenize
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
 
+_BATCH = 64_000  # Characters. Larger batches take more memory and are hardly quicker.
 _TIE = 1e-6  # Confidences this close differ only by rounding.
 
 
@@ -34,6 +36,7 @@ class Chooser:
     """Takes candidates in the model's order of engines. It neither warns nor logs."""
 
     def __init__(self, model: Model, options: Options | None = None) -> None:
+        keep_freed_memory()
         self.model, self.options = model, options or Options()
         self._checker = Checker(
             model.manifest.source_lang,
@@ -50,7 +53,8 @@ class Chooser:
     def __call__(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> list[Choice]:
         """`rows` are the requests as `prepare` cleans them, if the caller has those."""
         rows = rows or [prepare(*request) for request in requests]
-        return [each for span in spans(rows) for each in self._batch(requests[span], rows[span])]
+        batches = (self._batch(requests[span], rows[span]) for span in spans(rows, _BATCH))
+        return [*chain.from_iterable(batches)]
 
     def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Choice]:
         manifest, options = self.model.manifest, self.options
@@ -103,7 +107,6 @@ class Chooser:
 
 def _break_tie(request: Request, screening: Screening, confidence: list[float], best: int) -> int:
     """By the text, so that the order of the columns never matters."""
-    for engine, own in enumerate(confidence):
-        if abs(own - confidence[best]) < _TIE and screening.usable[engine]:
-            best = engine if request.candidates[engine] < request.candidates[best] else best
-    return best
+    usable = compress(range(len(confidence)), screening.usable)
+    tied = [engine for engine in usable if abs(confidence[engine] - confidence[best]) < _TIE]
+    return min(tied, key=request.candidates.__getitem__, default=best)

@@ -10,13 +10,17 @@ from selector.errors import ModelError
 
 
 class Graph:
-    """A loaded graph. Calls are safe across threads and after `fork`."""
+    """A loaded graph. Calls are safe across threads and after `fork`.
 
-    def __init__(self, source: Path | bytes) -> None:
+    `small` is for graphs that run in microseconds, for which a pool of memory is only overhead.
+    """
+
+    def __init__(self, source: Path | bytes, *, small: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # A thread pool would hang a forked child.
         options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for every shape that it has seen.
+        options.enable_cpu_mem_arena = not small
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(

@@ -18,7 +18,7 @@ _BACK = np.arange(CONTEXT + 1)[:, None]
 
 
 def load(network: Path, vocabulary: Path) -> tuple[Graph, Table]:
-    return Graph(network), Table.load(vocabulary)
+    return Graph(network, small=True), Table.load(vocabulary)
 
 
 def columns(batch: Batch, resource: tuple[Graph, Table]) -> Columns:

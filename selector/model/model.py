@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from selector.arrays import Bools, Floats, Ints
+from selector.arrays import Bools, Floats, Ints, gather
 from selector.features import FAMILIES, load_resources
 from selector.features.family import Artifacts, Columns
 from selector.graph import Graph
@@ -41,7 +41,7 @@ class Model:
         self.resources = {name: {**loaded, **fresh}[name] for name in manifest.families}
         self.tokenizers = Tokenizer(manifest.source_lang), Tokenizer(manifest.target_lang)
         self._graphs = {
-            name: Graph(each).apply
+            name: Graph(each, small=True).apply
             for name in GRAPHS
             if isinstance(each := artifacts.get(name), Path | bytes)
         }
@@ -57,8 +57,9 @@ class Model:
             values = self.features(batch, self.columns(batch))
         quality = None
         if spec := self.manifest.quality:
-            x = values.take(self._for_quality, axis=2).reshape(usable.size, -1)
-            quality = self._graphs[QUALITY](x).reshape(usable.shape).clip(spec.lowest, spec.highest)
+            x = gather(values, self._for_quality, axis=2).reshape(usable.size, -1)
+            quality = self._graphs[QUALITY](x).reshape(usable.shape)
+            quality = np.minimum(np.maximum(quality, spec.lowest), spec.highest)
         if not self.ranker:
             confidence = np.broadcast_to(self.manifest.win_rates, usable.shape)
             return Prediction(ranking.choose(-self._places, usable), confidence, quality)
@@ -71,8 +72,9 @@ class Model:
     def columns(self, batch: Batch) -> dict[str, Columns]:
         """What each family says about the batch, and then the signals."""
         found = {name: FAMILIES[name].columns(batch, own) for name, own in self.resources.items()}
-        manifest = self.manifest
-        return found | {"signals": signals.columns(batch.rows, manifest.engines, manifest.signals)}
+        if specs := self.manifest.signals:
+            found["signals"] = signals.columns(batch.rows, self.manifest.engines, specs)
+        return found
 
     def features(self, batch: Batch, by_family: Mapping[str, Columns]) -> Floats:
         """[rows, engines, `sentences.names`], with the utility that the n-gram network expects."""
