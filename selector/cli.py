@@ -1,6 +1,7 @@
 """The `selector` command."""
 
 import argparse
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -26,7 +27,12 @@ def _main(argv: Sequence[str] | None) -> int:
     args = parser.parse_intermixed_args(argv)
     logging.basicConfig(format="selector: %(message)s")
     with ctrl_c_deferred():  # numpy and onnxruntime would turn it into an ImportError.
+        # Imports leave many objects and no garbage, so spare the collector them, also at exit.
+        gc.disable()
         from selector.pipe.run import run
+
+        gc.freeze()
+        gc.enable()
     try:
         return 0 if run(args, _report) else BAD_DATA
     except UsageError as error:
