@@ -1,6 +1,7 @@
 """Runs independent pieces of training on all cores."""
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -17,6 +18,10 @@ _MOST_THREADS = 6  # Each holds the features of a fold.
 def in_parallel(work: Callable[[T], U], items: Sequence[T], title: str) -> list[U]:
     """In order. Threads will do, since numpy, liblinear and onnxruntime release the GIL."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # The matrices are small, so threads inside one product would only get in the way.
-    with threadpool_limits(1), ThreadPoolExecutor(min(cores or 1, _MOST_THREADS)) as pool:
+    with (
+        threadpool_limits(1),  # The matrices are small, so threads inside a product only hinder.
+        # skl2onnx reads attributes that scikit-learn will remove. All threads share one filter.
+        warnings.catch_warnings(action="ignore", category=FutureWarning),
+        ThreadPoolExecutor(min(cores or 1, _MOST_THREADS)) as pool,
+    ):
         return list(tqdm(pool.map(work, items), title, len(items), leave=False, disable=None))

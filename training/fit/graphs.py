@@ -1,9 +1,7 @@
 """Fitted functions as ONNX graphs, each checked against its original before it is used."""
 
-import warnings
 from collections.abc import Callable
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -23,7 +21,6 @@ from training.fit.network import Weights
 
 _OPSET, _ML_OPSET, _IR_VERSION = 18, 3, 9
 _CHECKED = 500  # Inputs on which a graph is compared with its original.
-_converting = Lock()  # The filter of warnings is shared between threads.
 _TOLERANCE = 1e-3  # Relative to the size of the scores. The graphs compute in single precision.
 
 _NETWORK = """
@@ -99,17 +96,13 @@ def _convert(
     model: Any, classifier: Any, options: dict[str, bool], inputs: Floats, column: int
 ) -> onnx.ModelProto:
     """Convert with skl2onnx, keeping one column of the scores as the only output."""
-    # The converter reads attributes that scikit-learn is about to remove.
-    with _converting, warnings.catch_warnings(action="ignore", category=FutureWarning):
-        converted = skl2onnx.to_onnx(
-            model,
-            name=type(classifier).__name__,
-            initial_types=[
-                ("x", skl2onnx.common.data_types.FloatTensorType([None, inputs.shape[1]]))
-            ],
-            options={id(classifier): options},
-            target_opset={"": _OPSET, "ai.onnx.ml": _ML_OPSET},
-        )
+    converted = skl2onnx.to_onnx(
+        model,
+        name=type(classifier).__name__,
+        initial_types=[("x", skl2onnx.common.data_types.FloatTensorType([None, inputs.shape[1]]))],
+        options={id(classifier): options},
+        target_opset={"": _OPSET, "ai.onnx.ml": _ML_OPSET},
+    )
     graph = converted.graph
     graph.initializer.append(numpy_helper.from_array(np.array(column), "column"))
     graph.node.append(helper.make_node("Gather", [graph.output[1].name, "column"], ["y"], axis=1))
