@@ -74,7 +74,7 @@ def draw(task: BenchmarkSet, size: int, files: Artifacts, seed: int) -> Draw:
     data = prepare(Corpus(names, examples, [], len(examples), []), settings, families)
     features = extract(data)
     # The engines change with each run, so this takes out how much better one of them is throughout.
-    nuisance = measure_bias(data, features).nuisance_inputs
+    nuisance = measure_bias(data).nuisance_inputs
     wanted = np.isin(features.input_names(), symmetric_inputs(features))
     features = replace(features, inputs=features.inputs.compress(wanted, axis=1))
     return Draw(data, features, nuisance[features.contested.candidate])

@@ -7,7 +7,6 @@ import pytest
 
 from tests.training.made_up import as_post_edits, corpus_of, make_rows
 from training.evaluation import cross_validation as cv
-from training.features.extract import extract
 from training.features.families import find_families
 from training.features.training_set import prepare
 from training.fit.reference_bias import measure_bias
@@ -52,7 +51,7 @@ def test_a_document_that_was_secretly_post_edited_is_not_trusted(tmp_path):
     for row in rows[120:180]:
         row["reference"] = row["rbmt"]
     data = training_set(tmp_path, rows)
-    trust = measure_bias(data, extract(data)).trust
+    trust = measure_bias(data).trust
     assert trust[130:170].max() < 0.1
     assert np.median(np.r_[trust[:100], trust[200:]]) > 0.9
     choices = held_out_choices(data)

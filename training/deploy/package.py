@@ -70,12 +70,10 @@ def to_files(package: Package) -> Files:
 
 
 def _measured(new: Evaluated) -> dict[str, Any] | None:
-    if not (new.scores and new.gain):
+    if not ((scores := new.without_suspects or new.scores) and new.gain):
         return None
     gain, low, high = (round(each, 4) for each in new.gain)
-    about = {
-        name: getattr(new.scores, name) for name in ("metric", "signature", "rows", "best_engine")
-    }
+    about = {name: getattr(scores, name) for name in ("metric", "signature", "rows", "best_engine")}
     return {**about, "gain": gain, "low": low, "high": high}
 
 

@@ -5,17 +5,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from selector.arrays import Floats
+import numpy as np
+
+from selector.arrays import Bools, Floats
 from training.evaluation import cross_validation as cv
 from training.evaluation.cross_validation import Predictions
 from training.evaluation.scores import BEST_POSSIBLE, GENERAL, SELECTOR, Scores, score_choices
 from training.features.training_set import TrainingSet
 from training.fit.fallback import fit_fallback, general_model
 from training.fit.model import Package, fit
+from training.fit.reference_bias import measure_bias
 from training.parallel import in_parallel
 from training.targets import knows_best
 from training.targets.labelling import label
+from training.targets.metrics import SCORE
 from training.targets.significance import PROBABLY, Estimate
+
+_MANY_SUSPECT = 0.1  # A share of the rows. Chance alone makes a few percent look suspect.
 
 
 @dataclass(frozen=True)
@@ -25,15 +31,16 @@ class Evaluated:
     held_out: Predictions  # and its choices for rows that it was not fitted to.
     # The rest is empty if no rows can compare the engines.
     scores: Scores | None = None
+    without_suspects: Scores | None = None  # If biased references made the selector seem to lose.
     with_half: Predictions | None = None  # The trained model's choices after half the training.
     annealing: tuple[float, ...] = ()  # The best score after each sweep.
 
     @property
     def gain(self) -> Estimate | None:
         """What is claimed for `package`. A fallback was picked on the same rows, so it claims 0."""
-        if self.scores is None:
+        if (scores := self.without_suspects or self.scores) is None:
             return None
-        return self.scores[SELECTOR].gain if self.kind == "trained" else Estimate(0.0, 0.0, 0.0)
+        return scores[SELECTOR].gain if self.kind == "trained" else Estimate(0.0, 0.0, 0.0)
 
 
 def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
@@ -47,14 +54,23 @@ def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
     if not data.comparable.any():
         return found
 
-    scores, annealing = _measure(held_out.only(data.comparable), data)
+    compared = held_out.only(data.comparable)
+    scores, annealing = _measure(compared, data)
+    deciding = data.comparable
     found = replace(found, scores=scores, annealing=annealing)
+    if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
+        # References that were made from one engine's output must not decide for that engine.
+        deciding = deciding & ~suspect
+        trusted = held_out.only(deciding)
+        choices = {SELECTOR: trusted.engine}
+        scores = score_choices(data.target[trusted.rows], data.settings.engines, choices)
+        found = replace(found, without_suspects=scores)
     if found.kind == "trained":
-        if not _loses(scores[SELECTOR].gain, data):
-            return replace(
-                found, with_half=Predictions.join(parts[len(folds) :]) if halved else None
-            )
-        package = fit_fallback(data, package, data.settings.engines.index(scores.best_engine))
+        if not _loses(scores, data):
+            with_half = Predictions.join(parts[len(folds) :]) if halved else None
+            return replace(found, with_half=with_half)
+        best = data.settings.engines.index(scores.best_engine)
+        package = fit_fallback(data, deciding, package, best)
     # A fallback's choices owe nothing to the tables, so they are as good as held out.
     chosen = cv.predict(cv.load(package, data), data.examples, held_out.rows)
     chosen = replace(chosen, quality=held_out.quality)
@@ -74,8 +90,17 @@ def _measure(chosen: Predictions, data: TrainingSet) -> tuple[Scores, tuple[floa
     return score_choices(target, settings.engines, choices), curve
 
 
-def _loses(gain: Estimate, data: TrainingSet) -> bool:
+def _loses(scores: Scores, data: TrainingSet) -> bool:
+    gain = scores[SELECTOR].gain
     if data.settings.preset == "paper":
         return False
     # A few references must not overrule many post-edits by chance.
     return gain.value < 0 and not (data.target.mostly_biased and gain.exceeds(-PROBABLY))
+
+
+def _suspect_rows(data: TrainingSet) -> Bools:
+    """[rows]: those in documents that look like hidden post-edits, if there are many."""
+    if data.settings.metric == SCORE:
+        return np.zeros_like(data.comparable)
+    suspect = (measure_bias(data).trust < 0.5) & data.comparable
+    return suspect & (_MANY_SUSPECT <= suspect.sum() / data.comparable.sum() < 0.5)

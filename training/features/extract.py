@@ -61,18 +61,21 @@ def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Featu
     idle = [] if data.settings.features else [n for n in learned if _is_idle(n, data, by_batch)]
     families = [name for name in data.families.names if name not in idle]
 
-    values, found, inputs, in_reference = [], [], list[Floats](), []
+    values, inputs = [], list[Floats]()
     for each, by_family in zip(data.batches, by_batch, strict=True):
         layout = {name: by_family[name] for name in families}
         layout["signals"] = signals.columns(each.batch.rows, engines, signal_specs)
         columns = Columns.merge(layout.values())
         values.append(sentences.features(each.batch, columns))
-        found.append(contested := ngrams.find_contested(each.batch))
-        inputs += ngrams.inputs(columns, contested) if columns.phrase else []
-        beyond_shared = each.in_reference[contested.order, contested.word] - (1 - contested.share)
-        in_reference.append(np.maximum(beyond_shared, 0) / contested.share)
-    joined = (np.concatenate(each or [[]]) for each in (inputs, in_reference))
-    return Features(engines, layout, np.concatenate(values), _join(found), *joined)
+        inputs += ngrams.inputs(columns, each.contested) if columns.phrase else []
+    return Features(
+        engines,
+        layout,
+        np.concatenate(values),
+        _join([each.contested for each in data.batches]),
+        np.concatenate(inputs or [[]]),
+        np.concatenate([each.in_reference for each in data.batches]),
+    )
 
 
 def _is_idle(family: str, data: TrainingSet, by_batch: list[dict[str, Columns]]) -> bool:

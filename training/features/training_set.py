@@ -10,6 +10,7 @@ from selector.arrays import Bools, Floats, Ints
 from selector.checks import Checker
 from selector.features import FAMILIES
 from selector.features.family import Columns
+from selector.model.ngrams import Contested, find_contested
 from selector.text.batch import Batch
 from selector.text.tokens import Tokenizer
 from training import targets
@@ -30,7 +31,8 @@ _OUTDATED = 0.1  # The most that a row from before an engine changed counts, and
 class TrainingBatch:
     block: int
     batch: Batch
-    in_reference: Floats  # [ORDERS, words]: how much of each n-gram the row's translation has.
+    contested: Contested
+    in_reference: Floats  # [n-grams]: how much of each contested one the row's translation has.
     columns: dict[str, Columns]  # Of the families that are not learned.
 
 
@@ -114,8 +116,12 @@ def prepare(
     ]
 
     def with_columns(part: tuple[int, Batch, Floats]) -> TrainingBatch:
-        found = {name: FAMILIES[name].columns(part[1], own) for name, own in resources.items()}
-        return TrainingBatch(*part, found)
+        number, batch, agreed = part
+        contested = find_contested(batch)
+        beyond_shared = agreed[contested.order, contested.word] - (1 - contested.share)
+        in_reference = np.maximum(beyond_shared, 0) / contested.share
+        found = {name: FAMILIES[name].columns(batch, own) for name, own in resources.items()}
+        return TrainingBatch(number, batch, contested, in_reference, found)
 
     return TrainingSet(
         settings,

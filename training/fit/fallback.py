@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from selector.arrays import Bools
 from selector.features import FAMILIES
 from selector.model import general
 from selector.model.folder import locate
@@ -24,14 +25,14 @@ def general_model(settings: Settings) -> Package:
     return Package(manifest, graphs | general.language_files(settings.target_lang))
 
 
-def fit_fallback(data: TrainingSet, trained: Package, best: int) -> Package:
+def fit_fallback(data: TrainingSet, rows: Bools, trained: Package, best: int) -> Package:
     """The general model, leaning to the engine `best` as far as it takes not to lose to it on the
-    training rows. If no bias will do, that engine alone. Either keeps the quality of `trained`."""
+    training `rows`. If no bias will do, that engine alone. Both keep the quality of `trained`."""
     alone, bundled = trained.taking(data.settings.engines[best]), general_model(data.settings)
     model = Model(bundled.manifest, bundled.artifacts, data.resources)
     assert model.ranker
     parts = [model.features(each.batch, model.columns(each.batch)) for each in data.batches]
-    rows, spec = data.comparable, model.ranker.spec
+    spec = model.ranker.spec
     values = np.concatenate(parts).take(model.for_ranker, axis=2)[rows]
     target, usable, favour = (
         data.target[rows],

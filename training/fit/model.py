@@ -45,7 +45,7 @@ def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
 
     network = None
     if "consensus" in features.layout:
-        bias = measure_bias(data, features) if data.translation_weight.any() else None
+        bias = measure_bias(data) if data.translation_weight.any() else None
         network = fit_ngram_confidence(data, features, bias)
         features.sentences[..., 0] = network.utility
         fitted[NETWORK] = graphs.export_network(network.weights, features.inputs)

@@ -11,7 +11,6 @@ import numpy as np
 
 from selector.arrays import Floats, Ints
 from training.corpus.blocks import numbered
-from training.features.extract import Features
 from training.features.training_set import TrainingSet
 
 _REACH = 10  # A row's neighbours: so many on each side, within its document.
@@ -36,12 +35,13 @@ class ReferenceBias:
         return np.dstack([self.favour / 2, self.edited]).reshape(-1, 2).astype(np.float32)
 
 
-def measure_bias(data: TrainingSet, features: Features) -> ReferenceBias:
+def measure_bias(data: TrainingSet) -> ReferenceBias:
     engines, translated = data.usable.shape[1], data.translation_weight > 0
-    hits, misses = (
-        features.contested.total(values).sum(axis=2) * translated[:, None]
-        for values in (features.in_reference, 1 - features.in_reference)
-    )
+    counts = [
+        [each.contested.total(values) for values in (each.in_reference, 1 - each.in_reference)]
+        for each in data.batches
+    ]
+    hits, misses = np.concatenate(counts, axis=1).sum(axis=3) * translated[:, None]
     shown = np.array([[each.edited_from == e for e in range(engines)] for each in data.examples])
     # A stated post-edit favours its engine for a known reason, and says nothing about its document.
     unstated = shown.sum(axis=1) == 0

@@ -42,10 +42,16 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
     else:
         used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
         sentences = [
-            _gain(new.scores, data.settings.preset != "paper"),
+            _gain(new.without_suspects or new.scores, data.settings.preset != "paper"),
             f"Features in use: {', '.join(used)}.",
         ]
 
+    if new.scores and new.without_suspects:
+        sentences.append(
+            f"That leaves out {new.scores.rows - new.without_suspects.rows:,} rows, which the "
+            "table includes. Their references favour one engine far more than the others do, as if "
+            "made from its output. If they were, say so in a column edited_from."
+        )
     target = data.target
     plain = data.is_open & ~target.unbiased & (target.weight > 0) & ~data.outdated
     if new.scores and plain.any():  # Only open rows: where a check decides, none is explored.
