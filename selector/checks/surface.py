@@ -38,6 +38,7 @@ _BREAK = lazy(
 _CODE = lazy(
     r"</?\w[^<>]{0,200}>|\{\{?[\w.]{0,40}\}\}?|%(?:\d\$|\(\w{1,40}\))?[a-z]\b|`[^`]{1,200}`"
     r"|(?:https?://|www\.)[!-~]+|(?<![\w.-])[\w.-]*+@[\w.-]+|&#?\w{1,8};"
+    r"|https? : / / [!-~]+(?: / [!-~]+)*+"  # A URL as Moses tokenises it.
 )
 _CODE_SIGN = lazy("[<{%`@&]")
 _ATTACHED = lazy(r"[^\W\d][,!?](?: |$)|[^\W\d]{2}\.$")
@@ -87,7 +88,7 @@ def ending(text: str) -> str:
 
 def without_code(text: str) -> str:
     """Without tags, placeholders and addresses, which belong to no language."""
-    has_code = "://" in text or "www." in text or _CODE_SIGN().search(text)
+    has_code = "://" in text or ": / /" in text or "www." in text or _CODE_SIGN().search(text)
     return _CODE().sub(" ", text) if has_code else text
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from selector import Selector
-from tests.training.made_up import accuracy, chosen, make_rows
+from tests.training.made_up import accuracy, chosen, led_by, make_rows
 from training.evaluation import cross_validation
 
 ROWS, UNSEEN = make_rows(80), make_rows(60, seed=1)
@@ -51,3 +51,19 @@ def test_if_that_loses_too_the_best_engine_is_taken(train, model, losing):
 def test_the_papers_preset_has_no_fallback(train, model, losing):
     assert "selector gains -" in train(ROWS, "--preset", "paper").out
     assert Selector.load(model).manifest.ranker.penalties == {}
+
+
+def test_hidden_post_edits_do_not_make_their_engine_the_fallback(train, model):
+    def wrong(text, places):
+        words = text[:-1].split()
+        return " ".join("dox" if at in places else word for at, word in enumerate(words)) + "."
+
+    rows = led_by("smt", 240)
+    for at, row in enumerate(rows):  # smt is a little better, except where rbmt was edited.
+        right = row["reference"]
+        row |= {"rbmt": wrong(right, (0, 1, 3)), "smt": wrong(right, (0, 6))}
+        row["reference"] = row["rbmt"] if 90 <= at < 150 else right
+    done = train(rows, "--force")
+    assert "gain over rbmt" in done.out
+    assert "That leaves out" in done.out
+    assert chosen(model, rows[:60]).count("smt") > 45
