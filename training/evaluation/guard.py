@@ -48,7 +48,8 @@ def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
     folds, halved = cv.folds(data), cv.halved_folds(data)
     jobs: list[Callable[[], Any]] = [partial(fit, data, rates)]
     jobs += (partial(cv.run_fold, data, fold, rates) for fold in (*folds, *halved))
-    package, *parts = in_parallel(lambda job: job(), jobs, "Fitting")
+    # Each job builds tables of its own, which from a large memory take gigabytes.
+    package, *parts = in_parallel(lambda job: job(), jobs, "Fitting", alone=data.corpus.large)
     held_out = Predictions.join(parts[: len(folds)])
     found = Evaluated(package, "trained" if package.manifest.ranker else "one engine", held_out)
     if not data.comparable.any():
