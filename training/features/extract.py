@@ -73,7 +73,7 @@ def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Featu
         layout,
         np.concatenate(values),
         _join([each.contested for each in data.batches]),
-        np.concatenate(inputs or [[]]),
+        np.concatenate(inputs or [np.empty(0)]),
         np.concatenate([each.in_reference for each in data.batches]),
     )
 
