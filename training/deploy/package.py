@@ -70,7 +70,7 @@ def to_files(package: Package) -> Files:
 
 
 def _measured(new: Evaluated) -> dict[str, Any] | None:
-    if not ((scores := new.without_suspects or new.scores) and new.gain):
+    if not ((scores := new.deciding_scores) and new.gain):
         return None
     gain, low, high = (round(each, 4) for each in new.gain)
     about = {name: getattr(scores, name) for name in ("metric", "signature", "rows", "best_engine")}

@@ -36,9 +36,14 @@ class Evaluated:
     annealing: tuple[float, ...] = ()  # The best score after each sweep.
 
     @property
+    def deciding_scores(self) -> Scores | None:
+        """Those that the guard went by."""
+        return self.without_suspects or self.scores
+
+    @property
     def gain(self) -> Estimate | None:
         """What is claimed for `package`. A fallback was picked on the same rows, so it claims 0."""
-        if (scores := self.without_suspects or self.scores) is None:
+        if (scores := self.deciding_scores) is None:
             return None
         return scores[SELECTOR].gain if self.kind == "trained" else Estimate(0.0, 0.0, 0.0)
 
@@ -55,9 +60,8 @@ def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
     if not data.comparable.any():
         return found
 
-    compared = held_out.only(data.comparable)
-    scores, annealing = _measure(compared, data)
     deciding = data.comparable
+    scores, annealing = _measure(held_out.only(deciding), data)
     found = replace(found, scores=scores, annealing=annealing)
     if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
         # References that were made from one engine's output must not decide for that engine.
