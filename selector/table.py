@@ -18,7 +18,7 @@ class Table:
 
     # Entry 0 has zeros, for any absent key. The last has the largest hash, which stops every scan.
     keys: Hashes  # [1 + entries + 1]
-    values: NDArray[Any]  # [1 + entries + 1, columns]
+    values: NDArray[Any]  # [1 + entries + 1, columns], with zeros up to a power of two columns.
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
 
     @classmethod
@@ -31,15 +31,16 @@ class Table:
         closed = np.concatenate([_LEAST, keys, _GREATEST])
         # Half precision is small on disk, but slow to compute with.
         kind = np.float32 if values.dtype == np.float16 else values.dtype
-        padded = np.zeros((len(closed), values.shape[1]), kind)
-        padded[1:-1] = values
+        columns = values.shape[1]  # numpy copies four numbers far quicker than three.
+        padded = np.zeros((len(closed), 1 << (columns - 1).bit_length()), kind)
+        padded[1:-1, :columns] = values
         bits = len(keys).bit_length() + 1
         # An empty run starts at the next key that there is, so several may start at one key.
         runs = np.diff(closed[1:] >> (32 - bits), prepend=-1)
         return cls(closed, padded, np.arange(1, len(closed), dtype=np.int32).repeat(runs))
 
     def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
-        """Values as [*hashes.shape, columns]."""
+        """Lines of `values`, as [*hashes.shape, columns]."""
         wanted, keys = hashes.ravel(), self.keys
         run = wanted >> (33 - len(self.directory).bit_length())
         at = gather(self.directory, run).astype(np.intp)

@@ -26,6 +26,7 @@ SEED = 0
 LINKS = 4  # Translations that are kept for each stem.
 LEAST_DICE = 0.12
 HELD_OUT = 1000  # The last rows, which the classifier sees through a dictionary made without them.
+NATIVE = 0.5  # Powers of ten by which a native word is commoner than in any other language.
 SHORT = 60  # Characters. Such sentences are rare in news, so they count several times.
 
 Lines = list[list[str]]  # For each sentence: the source, then every translation.
@@ -56,10 +57,11 @@ def main() -> None:
         examples += _examples(_rows(out_of[-HELD_OUT:], rng), "en", lang, (table, True))
     weights = {name: _fit(examples, groups) for name, groups in classifier.MODELS.items()}
     (args.output / "weights.json").write_text(json.dumps(weights) + "\n")
-    np.savez_compressed(args.output / langid.INDEX.name, allow_pickle=False, **_language_index())
+    # Not compressed, since every start reads it.
+    np.savez(args.output / langid.INDEX.name, allow_pickle=False, **language_index())
 
 
-def _language_index() -> Arrays:
+def language_index() -> Arrays:
     """The common words of all the frequency tables, so that naming a language reads one file."""
     paths = sorted((BUNDLED / "frequency").glob("*.npz"))
     parts = []
@@ -68,8 +70,16 @@ def _language_index() -> Arrays:
         common = values[:, 0] >= langid.INDEXED
         parts.append((keys[common], values[common, 0], np.full(common.sum(), lang, np.uint8)))
     keys, values, langs = map(np.concatenate, zip(*parts, strict=True))
-    order, names = keys.argsort(kind="stable"), np.array([path.stem for path in paths])
-    return {"keys": keys[order], "values": values[order], "langs": langs[order], "names": names}
+    names, is_native = np.array([path.stem for path in paths]), np.zeros(len(keys), bool)
+    _, word = np.unique(keys, return_inverse=True)
+    for lang, name in enumerate(names):
+        foreign = ~np.array([langid.same(name, other) for other in names])[langs]
+        elsewhere = np.full(len(keys), langid.INDEXED)
+        np.maximum.at(elsewhere, word[foreign], values[foreign].astype(float))
+        is_native |= (langs == lang) & (values >= elsewhere[word] + NATIVE)
+    columns = {"keys": keys, "values": values, "is_native": is_native, "langs": langs}
+    order = keys.argsort(kind="stable")
+    return {name: each[order] for name, each in columns.items()} | {"names": names}
 
 
 def _presence(lines: Lines, lang: str) -> tuple[Hashes, sparse.csr_array]:

@@ -1,6 +1,6 @@
 """What a check reads: one candidate, with its counts, its source and its rivals."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,6 +40,12 @@ class Source:
     @property
     def is_cjk(self) -> bool:
         return self.size > len(self.text)
+
+    def once(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(*arguments)`, kept for the row's other candidates."""
+        if (key := (compute, arguments)) not in self.memo:
+            self.memo[key] = compute(*arguments)
+        return self.memo[key]
 
 
 @dataclass(slots=True, eq=False, repr=False, match_args=False)

@@ -4,6 +4,8 @@ import json
 import math
 from collections import Counter
 from functools import cache
+from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from selector.checks.case import Case
 from selector.checks.patterns import lazy
 from selector.features.lexicon import BACKWARD, FORWARD
 from selector.table import Table
+from selector.text.batch import Batch
 from selector.text.tokens import LETTERS, PUNCTUATION, pair_hash
 
 FOLDER = BUNDLED / "checks"
@@ -28,6 +31,22 @@ _MOST_CHARACTERS = 700
 _LEXICON_WEIGHT = 2.0  # Of the evidence of a model's own lexicon, whose quality is unknown.
 _ANCHOR = lazy(r"\d+|[%{<@#$€£]")
 _MARKS = (",，、،", ":：;；", '"“”„«»「」', "(（")
+_MARK = lazy(f"[{''.join(_MARKS)}]")
+
+
+class _Outline(NamedTuple):
+    """What a translation keeps of a text in any language."""
+
+    anchors: list[str]  # Numbers and signs.
+    marks: list[int]  # How many it has of each kind in `_MARKS`.
+    ending: str
+    sentences: int
+
+
+class _Stems(NamedTuple):
+    hashes: Hashes
+    weights: Floats
+    total: float  # Of the weights.
 
 
 def log_odds(case: Case) -> float:
@@ -36,17 +55,17 @@ def log_odds(case: Case) -> float:
     groups = features(case, dictionary(setting.source_lang, setting.target_lang))
     name = next(name for name in reversed(MODELS) if groups.keys() >= set(MODELS[name]))
     values = [value for group in MODELS[name] for value in groups[group]]
-    return sum(weight * value for weight, value in zip(_weights()[name], values, strict=True))
+    return sum(map(mul, _weights()[name], values))
 
 
 def lexicon_support(case: Case) -> float:
     """Evidence for the text from the model's own lexicon. Only its margin over a rival counts."""
     if (lexicon := case.source.setting.resources.get("lexicon")) is None:
         return 0.0
-    (theirs, their_weights), (own, own_weights) = _stems(case)
-    found = lexicon[pair_hash(theirs[:, None], own[None])]  # [source, own, columns]
+    theirs, own = _stems(case)
+    found = lexicon[pair_hash(theirs.hashes[:, None], own.hashes)]  # [source, own, columns]
     links = np.minimum(3 * np.sqrt(found[..., FORWARD] * found[..., BACKWARD]), 1)
-    forward, backward, weight = _coverage(links, their_weights, own_weights)
+    forward, backward, weight = _coverage(links, theirs, own)
     return _LEXICON_WEIGHT * (forward + backward) * math.sqrt(weight)
 
 
@@ -56,18 +75,18 @@ def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[flo
     kept = min(1, _MOST_CHARACTERS / max(len(source.text), len(case.text), 1))
     theirs, own = (text[: math.ceil(len(text) * kept)] for text in (source.text, case.text))
     groups = {"form": _form(case)}
-    their_grams, own_grams = surface.spelling(theirs), surface.spelling(own)
+    their_grams, own_grams = source.once(surface.spelling, theirs), surface.spelling(own)
     if their_grams and own_grams:
         shared, weight = len(their_grams & own_grams), math.sqrt(len(their_grams))
         shares = math.sqrt(shared / len(their_grams)), math.sqrt(shared / len(own_grams))
         groups["spelling"] = [sum(shares), sum(shares) * weight / 10, weight / 10]
     if words:
         table, reverse = words
-        (first, their_weights), (second, own_weights) = _stems(case)
-        first, second = first[:, None], second[None]
+        sides = _stems(case)
+        first, second = sides[0].hashes[:, None], sides[1].hashes
         links = table[pair_hash(second, first) if reverse else pair_hash(first, second)][..., 0]
         links = np.maximum(links, first == second)
-        forward, backward, weight = _coverage(links, their_weights, own_weights)
+        forward, backward, weight = _coverage(links, *sides)
         root = math.sqrt(weight)
         groups["dictionary"] = [forward * root, backward * root, root]
     return groups
@@ -75,55 +94,67 @@ def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[flo
 
 def _form(case: Case) -> list[float]:
     source = case.source
-    theirs, own = source.text, case.text
+    theirs, own = source.once(_outline, source.text), _outline(case.text)
     ratio = math.log((case.size + 8) / (source.size + 8))
     # Languages differ in length, so a small difference is no evidence.
     longer, shorter = max(ratio - 0.15, 0), max(-ratio - 0.15, 0)
-    wanted, found = Counter(_ANCHOR().findall(theirs)), Counter(_ANCHOR().findall(own))
-    endings = surface.ending(theirs), surface.ending(own)
-    marks = [(sum(map(theirs.count, each)), sum(map(own.count, each))) for each in _MARKS]
+    kept = (Counter(theirs.anchors) & Counter(own.anchors)).total() if own.anchors else 0
+    marks = list(zip(theirs.marks, own.marks, strict=True))
     return [
         1.0,  # The intercept. The other values are capped, so that none decides alone.
         min(longer, 1.2),
         min(shorter, 1.2),
         min(abs(ratio), 0.3),
-        min((wanted & found).total(), 2),
-        min((wanted - found).total(), 2),
-        min((found - wanted).total(), 2),
-        endings[0] != endings[1],
-        (endings[0] == "?") != (endings[1] == "?"),
-        endings[0] == endings[1] != ".",
-        min(abs(len(surface.sentences(theirs)) - len(surface.sentences(own))), 1),
-        *(abs(first - second) / (first + second + 1) for first, second in marks),
-        sum(first > 0 and second > 0 for first, second in marks[1:]),
+        min(kept, 2),
+        min(len(theirs.anchors) - kept, 2),
+        min(len(own.anchors) - kept, 2),
+        theirs.ending != own.ending,
+        (theirs.ending == "?") != (own.ending == "?"),
+        theirs.ending == own.ending != ".",
+        theirs.sentences != own.sentences,
+        *[abs(first - second) / (first + second + 1) for first, second in marks],
+        sum(map(all, marks[1:])),
     ]
 
 
-def _stems(case: Case) -> list[tuple[Hashes, Floats]]:
-    """The source's stems and the text's, each with weights: rarer words tell more."""
-    source = case.source
-    batch, tokens, setting = source.batch, source.batch.tokens, source.setting
-    segments = source.row, len(batch.rows) + source.row * batch.engines + case.engine
-    kept = min(1, _MOST_TOKENS / max(*tokens.lengths[list(segments)], 1))
-    sides = []
-    for segment, lang in zip(segments, (setting.source_lang, setting.target_lang), strict=True):
-        start = tokens.starts[segment]
-        span = slice(start, start + math.ceil(tokens.lengths[segment] * kept))
-        if (table := langid.table(lang)) is None:
-            weights = np.minimum(tokens.traits[LETTERS, span] / 6, 1)
-        else:
-            # From 0.1 for function words to 1 for those rarer than one in 10,000.
-            weights = np.clip((5.5 - table[tokens.lower[span]][:, 0]) / 2, 0.1, 1)
-        sides.append((tokens.stems[span], weights * (1 - tokens.traits[PUNCTUATION, span])))
-    return sides
+def _outline(text: str) -> _Outline:
+    found = _MARK().findall(text)
+    marks = [sum(map(kind.__contains__, found)) for kind in _MARKS]
+    return _Outline(
+        _ANCHOR().findall(text), marks, surface.ending(text), len(surface.sentences(text))
+    )
 
 
-def _coverage(links: Floats, theirs: Floats, own: Floats) -> tuple[float, float, float]:
+def _stems(case: Case) -> tuple[_Stems, _Stems]:
+    """The source's and the text's."""
+    source, setting = case.source, case.source.setting
+    batch = source.batch
+    kept = min(1, _MOST_TOKENS / max(batch.tokens.lengths.item(source.row), case.tokens, 1))
+    segment = len(batch.rows) + source.row * batch.engines + case.engine
+    return (
+        source.once(_weighted_stems, batch, source.row, setting.source_lang, kept),
+        source.once(_weighted_stems, batch, segment, setting.target_lang, kept),
+    )
+
+
+def _weighted_stems(batch: Batch, segment: int, lang: str, kept: float) -> _Stems:
+    """Of the words in the first share `kept` of a segment. Rarer words tell more."""
+    tokens, start = batch.tokens, batch.tokens.starts.item(segment)
+    span = slice(start, start + math.ceil(tokens.lengths.item(segment) * kept))
+    is_word = tokens.traits[PUNCTUATION, span] == 0
+    if (table := langid.table(lang)) is None:
+        weights = np.minimum(tokens.traits[LETTERS, span][is_word] / 6, 1)
+    else:
+        # From 0.1 for function words to 1 for those rarer than one in 10,000.
+        weights = ((5.5 - table[tokens.lower[span][is_word]][:, 0]) / 2).clip(0.1, 1)
+    return _Stems(tokens.stems[span][is_word], weights, sum(weights.tolist()))
+
+
+def _coverage(links: Floats, theirs: _Stems, own: _Stems) -> tuple[float, float, float]:
     """From links [source, own]: the share of each side that is linked, and the source's weight."""
-    links = links * (theirs[:, None] > 0) * (own > 0)
-    forward = (links.max(axis=1, initial=0) * theirs).sum() / (theirs.sum() + 0.5)
-    backward = (links.max(axis=0, initial=0) * own).sum() / (own.sum() + 0.5)
-    return float(forward), float(backward), min(float(theirs.sum()), 25)
+    forward = float(links.max(axis=1, initial=0).dot(theirs.weights)) / (theirs.total + 0.5)
+    backward = float(links.max(axis=0, initial=0).dot(own.weights)) / (own.total + 0.5)
+    return forward, backward, min(theirs.total, 25)
 
 
 @cache

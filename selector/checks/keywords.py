@@ -4,6 +4,7 @@ No check rests on these alone: a word counts only where the source has none of i
 """
 
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -13,21 +14,26 @@ from selector.checks.case import Case, Source
 # The kinds of word in a service's message or a refusal.
 TALK = ("translation", "sorry", "help", "error", "request", "service", "limit", "retry", "text")
 _SAMPLE = 1000  # Characters.
+_NOTHING = "^(?!)"  # A pattern that never matches.
 
 
 def has(kind: str, text: str, lang: str) -> bool:
-    pattern = _pattern(kind, lang)
-    return bool(pattern and pattern.search(text.lower()))
+    return bool(_found((kind,), text, lang))
 
 
-def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> list[str]:
+def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> set[str]:
     """The kinds of word in `text`, a part of the candidate, that the source gives no cause for."""
-    text, source = text[:_SAMPLE], case.source
+    source = case.source
     # Services and language models fall back on English.
     langs = {"en", source.setting.target_lang or langid.detect(case.text)}
-    found = [kind for kind in kinds if any(has(kind, text, lang) for lang in langs)]
-    langs |= {source_lang(source)} if found else set()
-    return [kind for kind in found if not any(has(kind, source.text, lang) for lang in langs)]
+    if found := _found(kinds, text[:_SAMPLE], *langs):
+        found -= _found(found, source.text, *langs, source_lang(source))
+    return found
+
+
+def _found(kinds: Collection[str], text: str, *langs: str) -> set[str]:
+    text = text.lower()
+    return {kind for lang in langs for kind in kinds if _pattern(kind, lang).search(text)}
 
 
 def covers(source: Source) -> bool:
@@ -48,6 +54,6 @@ def _languages() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _pattern(kind: str, lang: str) -> re.Pattern[str] | None:
-    words = _languages().get(lang, {}).get(kind)
-    return re.compile(words.replace("<", r"\b").replace(">", r"\b")) if words else None
+def _pattern(kind: str, lang: str) -> re.Pattern[str]:
+    words = _languages().get(lang, {}).get(kind, _NOTHING)
+    return re.compile(words.replace("<", r"\b").replace(">", r"\b"))

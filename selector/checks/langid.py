@@ -105,6 +105,13 @@ def usual_words(lang: str) -> Hashes:
     return keys[values[:, 0] > USUAL]
 
 
+def native_words(lang: str) -> Hashes:
+    """The hashes of common words that are several times rarer in every other language."""
+    index = _index()
+    is_own = np.array([same(name, lang) for name in index["names"].tolist()])
+    return index["keys"][index["is_native"] & is_own.take(index["langs"])]
+
+
 @lru_cache(maxsize=12)
 def table(lang: str) -> Table | None:
     """From a lower-case word's hash to its frequency."""
@@ -117,7 +124,8 @@ def _path(lang: str) -> Path:
 
 @cache
 def _index() -> Arrays:
-    """Every language's common words: sorted `keys`, with `values`, and `langs` as in `names`."""
+    """Every language's common words: sorted `keys`, with `values`, `is_native`, and `langs` as
+    places in `names`."""
     with np.load(INDEX) as arrays:
         return dict(arrays)
 

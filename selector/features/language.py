@@ -14,7 +14,7 @@ _UNSEEN = 1e-6
 
 
 def columns(batch: Batch, table: Table) -> Columns:
-    found = table[batch.tokens.grams[:, batch.first - 1 :]]  # [ORDERS, 1 + words, 3]
+    found = table[batch.tokens.grams[:, batch.first - 1 :]]  # [ORDERS, 1 + words, columns]
     probability = found[:, 1:, DISCOUNTED].copy()  # [ORDERS, words]
     passed_down = 1 - found[:-1, :-1, KEPT]
     probability[0] += _UNSEEN

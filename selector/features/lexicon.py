@@ -27,18 +27,18 @@ def links(tokens: Tokens, words: slice, source: Ints) -> tuple[Hashes, Hashes, F
     along = (tokens.position[words] + 0.5) / (tokens.lengths.take(tokens.segment[words]) + 1)
     opposite = along * (length + 1)
     low = np.maximum(np.minimum(opposite.astype(np.intp) - BAND // 2, length - BAND), 0)
-    start = tokens.starts.take(source)
-    stems = gather(tokens.stems, np.minimum(start + low + _OFFSETS, start + length))
+    stems = gather(tokens.stems, tokens.starts.take(source) + low + _OFFSETS)
+    in_source = length.astype(np.float32) > _STEPS  # A short source does not fill the band.
     distance = np.abs((low + 0.5 - opposite).astype(np.float32) + _STEPS)
     prior = np.exp(distance * (-_TENSION / (length + 1)).astype(np.float32))
-    prior *= length > _OFFSETS
+    prior *= in_source
     prior /= prior.sum(axis=0) + 1e-9
-    return stems, pair_hash(stems, tokens.stems[words]), prior
+    return stems, pair_hash(stems, tokens.stems[words]) * in_source, prior
 
 
 def columns(batch: Batch, table: Table) -> Columns:
     _, pairs, prior = links(batch.tokens, slice(batch.first, None), batch.row[batch.first :])
-    found = table[pairs]  # [BAND, words, 3]
+    found = table[pairs]  # [BAND, words, columns]
     best = np.sqrt(found.max(axis=0)).T
     return Columns(
         word={

@@ -20,7 +20,7 @@ def keys(batch: Batch) -> Hashes:
 
 
 def columns(batch: Batch, table: Table) -> Columns:
-    own, anyone = table[keys(batch)].transpose(0, 3, 1, 2)  # Each [3, ORDERS, words]
+    own, anyone = table[keys(batch)].transpose(0, 3, 1, 2)  # Each [columns, ORDERS, words]
     return Columns(
         word={
             "word_record": anyone[AGREED, 0],

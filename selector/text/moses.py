@@ -70,7 +70,7 @@ class Moses:
         self._before_numbers = {
             line.rpartition(" ")[0] for line in lines if " #NUMERIC_ONLY#" in line
         }
-        self._abbreviations = lines - self._before_numbers
+        self.abbreviations = {f"{line}." for line in lines - self._before_numbers}
 
     def split(self, word: str) -> list[str]:
         if word.isascii() and word.isalnum():
@@ -78,7 +78,7 @@ class Moses:
         if plain := _PLAIN.fullmatch(word):
             return [*filter(None, plain.groups())]
         if _SHORT.fullmatch(word):
-            return [word] if word[:-1] in self._abbreviations else [word[:-1], "."]
+            return [word] if word in self.abbreviations else [word[:-1], "."]
         tokens: list[str] = []
         for ideographs, run in _IDEOGRAPHS_OR_RUN.findall(word):
             if ideographs:  # Chinese and Japanese have no spaces, so a character stands for a word.
@@ -115,7 +115,7 @@ class Moses:
             if (
                 part[-1] != "."
                 or not stem.strip(".")
-                or stem in self._abbreviations
+                or part in self.abbreviations
                 or following[0].islower()
                 or ("." in stem and any(map(str.isalpha, stem)))
                 or (stem in self._before_numbers and "0" <= following[0] <= "9")

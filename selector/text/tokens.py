@@ -62,14 +62,16 @@ class Tokenizer:
         return b"".join(map(self._packed.__getitem__, words))
 
     def _pack_word(self, word: str) -> bytes:
+        if word.isalpha() and word.isascii():
+            return _pack(word)
+        packed, bare, last = self._packed, word[:-1], word[-1]
+        if last in ",." and bare.isalpha() and word not in self._moses.abbreviations:
+            return packed[bare] + packed[last]  # Most new words are known ones with a comma.
         tokens = self._moses.split(word)
         if len(tokens) == 1:
             return _pack(word)
-        records = []
-        for token in tokens:  # Mostly a known word with a comma, so its parts are in the cache.
-            is_a_word = token.isalpha() or len(token) == 1
-            records.append(self._packed[token] if is_a_word else _pack(token))
-        return b"".join(records)
+        # Alone, any other token might be split again.
+        return b"".join([packed[t] if t.isalpha() or len(t) == 1 else _pack(t) for t in tokens])
 
 
 def unpack(packed: bytes) -> Tokens:

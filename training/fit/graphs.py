@@ -45,9 +45,8 @@ regression (float[rows, inputs] x) => (float[rows] y) {
 
 def build_graph(text: str, **constants: NDArray[Any]) -> onnx.ModelProto:
     """A graph from ONNX's text form and the values of its constants."""
-    model = onnx.parser.parse_model(
-        f'<ir_version: {_IR_VERSION}, opset_import: ["": {_OPSET}]>{text}'
-    )
+    opsets = f'"": {_OPSET}' + ', "com.microsoft": 1' * ("com.microsoft" in text)
+    model = onnx.parser.parse_model(f"<ir_version: {_IR_VERSION}, opset_import: [{opsets}]>{text}")
     model.graph.initializer.extend(
         numpy_helper.from_array(v, name) for name, v in constants.items()
     )

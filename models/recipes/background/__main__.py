@@ -25,18 +25,17 @@ background (int32[4, words] ids) => (float[2, words] scores) {
     context_ids = Transpose (context_rows)
     context_bytes = Gather (context_vectors, context_ids)
     context = Flatten (context_bytes)
-    mixed = MatMulInteger (context, hidden_weights, middle)
-    biased = Add (mixed, hidden_bias)
-    unscaled = Cast <to = 1> (biased)
-    hidden = QuantizeLinear (unscaled, hidden_step)  # Clipping at 0 is the ReLU.
-    projected = MatMulInteger (hidden, output_weights)
-    wanted_integers = Add (projected, output_bias)
-    wanted = Cast <to = 1> (wanted_integers)
+    one = Constant <value = float {1}> ()
+    zero = Constant <value = int8 {0}> ()
+    lowest = Constant <value = uint8 {0}> ()  # Clipping at 0 is the ReLU.
+    hidden = com.microsoft.QGemm (
+        context, one, middle, hidden_weights, one, zero, hidden_bias, hidden_step, lowest
+    )
+    wanted = com.microsoft.QGemm (hidden, one, lowest, output_weights, fit_step, zero, output_bias)
     word_bytes = Gather (word_vectors, word_row)
     word = Cast <to = 1> (word_bytes)
     products = Mul (word, wanted)
-    total = ReduceSum <keepdims = 0> (products, last_axis)
-    fit = Mul (total, fit_step)
+    fit = ReduceSum <keepdims = 0> (products, last_axis)
     alone = Gather (unigram, word_row)
     log_prob = Add (alone, fit)
     scores = Concat <axis = 0> (log_prob, fit)

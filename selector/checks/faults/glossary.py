@@ -12,6 +12,5 @@ def fails(case: Case) -> bool:
     source = case.source
     if (glossary := source.setting.glossary) is None:
         return False
-    if "terms" not in source.memo:
-        source.memo["terms"] = glossary.find(source.text, source.setting.source_lang)
-    return bool(source.memo["terms"]) and not glossary.is_kept(source.memo["terms"], case.text)
+    terms = source.once(glossary.find, source.text, source.setting.source_lang)
+    return bool(terms) and not glossary.is_kept(terms, case.text)

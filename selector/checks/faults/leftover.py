@@ -27,7 +27,7 @@ def fails(case: Case) -> bool:
     # Titles and quotations are often left in their own language.
     text = _QUOTED().sub(" ", surface.without_code(case.text))
     own = {surface.letters(part) for part in surface.sentences(text)}
-    copies = [p for p in parts if len(surface.words(p)) > 1 and surface.letters(p) in own]
+    copies = [p for p in parts if surface.letters(p) in own and len(surface.words(p)) > 1]
     for part in (copies + _stretches(text, case))[:_MOST_TRIED]:
         letters = surface.letters(part)
         contested = any(letters not in surface.letters(rival.text) for rival in case.rivals)
@@ -44,9 +44,11 @@ def _stretches(text: str, case: Case) -> list[str]:
     least_lower = 3 if case.source.setting.source_lang == "de" else 4
     found = []
     for copied, group in groupby(pairwise(surface.words(text)), bigrams.__contains__):
+        if not copied:
+            continue
         pairs = list(group)
         run = [pairs[0][0], *(word for _, word in pairs)]
         lower = [word for word in run if not word[0].isupper() and not word[0].isdigit()]
-        if copied and len(run) >= least and len(lower) >= least_lower:
+        if len(run) >= least and len(lower) >= least_lower:
             found.append(" ".join(run))
     return found

@@ -147,7 +147,7 @@ def _trigrams(case: Case) -> set[str]:
 
 @per_text
 def _talk(case: Case) -> set[str]:
-    return set(keywords.unprompted(case.text, case))
+    return keywords.unprompted(case.text, case)
 
 
 _log_odds = per_text(classifier.log_odds)
