@@ -90,9 +90,8 @@ def fit_network(draws: Sequence[Draw]) -> Weights:
         for d in draws
     )
     inputs, nuisance, labels, weight = map(np.concatenate, zip(*parts, strict=True))
-    count = inputs.shape[1]
-    empty = Weights(np.zeros((count, 0)), np.zeros(0), np.zeros(0), np.zeros(1), np.zeros(count))
-    return Learner(inputs, nuisance, labels, STEPS).fit(empty, weight, seed=0, spare_units=UNITS)
+    learner = Learner(inputs, nuisance, labels, STEPS)
+    return learner.fit(learner.blank(UNITS, seed=0), weight, seed=0)
 
 
 def fit(draws: Sequence[Draw]) -> Package:

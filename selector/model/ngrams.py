@@ -16,13 +16,13 @@ from selector.model.manifest import NetworkSpec
 from selector.text.batch import Batch
 from selector.text.tokens import END, ORDERS, REACH
 
-_AT_ONCE = 512  # N-grams whose inputs fit in the processor's cache.
+_AT_ONCE = 1024  # N-grams whose inputs fit in the processor's cache.
 # For each order, four words that cover the n-gram and then its two neighbours, from its last word.
 _WINDOW = np.array(
     [[0, 0, 0, 0, -1, 1], [0, 0, -1, -1, -2, 1], [0, -1, -1, -2, -3, 1], [0, -1, -2, -3, -4, 1]]
 ).T
 _POOLS = "sum", "least", "around"
-_ONE_HOT = np.eye(ORDERS, dtype=np.float32)[:, None]
+_ONE_HOT = np.eye(ORDERS, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -114,19 +114,22 @@ def inputs(columns: Columns, contested: Contested, only: Collection[str] = ()) -
     )
     # End tokens are blanked, since the one before a candidate may belong to another row.
     word *= columns.word["in_text"]
-    # A line per word or n-gram, so that gathering copies whole lines.
-    word = word.T.copy()
-    # What is read at the n-gram itself, as [ORDERS, words, columns].
-    unpooled = np.empty((ORDERS, len(word), len(place) + len(phrase) + ORDERS), np.float32)
-    unpooled[..., : len(place)] = place.T
-    unpooled[..., len(place) : -ORDERS] = phrase.transpose(1, 2, 0)
-    unpooled[..., -ORDERS:] = _ONE_HOT
-    lines = unpooled.reshape(ORDERS * len(word), -1)
+    word, place = word.T.copy(), place.T.copy()  # A line per word, which gathering copies whole.
+    windows = contested.word + gather(_WINDOW, contested.order, axis=1)  # [6, n-grams]
+    phrase = gather(
+        phrase.reshape(len(phrase), -1), contested.order * len(word) + contested.word, 1
+    )
 
     for start in range(0, len(contested.word), _AT_ONCE):
         piece = slice(start, start + _AT_ONCE)
-        order, last = contested.order[piece], contested.word[piece]
-        window = gather(word, last + gather(_WINDOW, order, axis=1))  # [6, n-grams, columns]
+        window = gather(word, windows[:, piece])  # [6, n-grams, columns]
         own = window[:4]
-        pools = np.add.reduce(own), np.minimum.reduce(own), window[4] + window[5]
-        yield np.concatenate([*pools, gather(lines, order * len(word) + last)], axis=1)
+        parts = (
+            np.add.reduce(own),
+            np.minimum.reduce(own),
+            window[4] + window[5],
+            gather(place, contested.word[piece]),
+            phrase[:, piece].T,
+            gather(_ONE_HOT, contested.order[piece]),
+        )
+        yield np.concatenate(parts, axis=1)

@@ -1,12 +1,13 @@
 """How well each word matches the source, by the word vectors of a multilingual encoder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from selector.arrays import Floats
 from selector.graph import Graph
 from selector.pretrained.packing import packs, windows
 from selector.pretrained.pieces import Splitter
@@ -17,12 +18,11 @@ _BLOCK = 128
 BAND = 512
 
 
-@dataclass(frozen=True)
-class _Match:
+class _Match(NamedTuple):
     """For each word of one text, its nearest word in another."""
 
     cosine: NDArray[np.float32]
-    index: NDArray[np.intp]
+    word: NDArray[np.intp]
 
 
 class Adequacy:
@@ -33,6 +33,8 @@ class Adequacy:
         "alignment_margin",
         "rival_word_cosine",
         "source_coverage",
+        "margin_over_rivals",
+        "own_word_cosine",
     )
 
     def __init__(self, graph: Path, tokenizer: Path) -> None:
@@ -52,10 +54,12 @@ class Adequacy:
             for (text, pieces), own in zip(split.items(), states, strict=True)
         }
         source, *candidates = (vectors[text] for text in texts)
+        # How near each candidate comes to each source word.
+        covers = [_nearest(source, own).cosine for own in candidates]
         return np.concatenate(
             [
-                _columns(source, own, candidates[:i] + candidates[i + 1 :])
-                for i, own in enumerate(candidates)
+                _columns(source, own, _without(candidates, at), covers[at], _without(covers, at))
+                for at, own in enumerate(candidates)
             ]
         )
 
@@ -78,30 +82,38 @@ class Adequacy:
 
 
 def _columns(
-    source: NDArray[np.float32], own: NDArray[np.float32], rivals: list[NDArray[np.float32]]
-) -> NDArray[np.float32]:
+    source: Floats, own: Floats, rivals: list[Floats], cover: Floats, rival_covers: list[Floats]
+) -> Floats:
     """The columns of one candidate, from unit word vectors [words, width]."""
     columns = np.zeros((len(own), len(Adequacy.names)), np.float32)
     if len(own) and len(source):
-        forward, backward = _nearest(own, source), _nearest(source, own)
-        columns[:, 0] = forward.cosine
-        columns[:, 1] = forward.cosine - backward.cosine[forward.index]  # 0 if it is mutual.
-        columns[:, 3] = backward.cosine.mean()
+        cosine, partner = _nearest(own, source)
+        columns[:, 0] = cosine
+        columns[:, 1] = cosine - cover[partner]  # 0 if it is mutual.
+        columns[:, 3] = cover.mean()
+        columns[:, 4] = cosine - np.max([0 * cover, *rival_covers], axis=0)[partner]
     if in_rivals := [_nearest(own, rival).cosine for rival in rivals if len(rival)]:
         columns[:, 2] = np.max(in_rivals, axis=0)
+    columns[:, 5] = _nearest(own, own, but_itself=True).cosine
     return columns
 
 
-def _nearest(words: NDArray[np.float32], among: NDArray[np.float32]) -> _Match:
+def _nearest(words: Floats, among: Floats, but_itself: bool = False) -> _Match:
     match = _Match(np.zeros(len(words), np.float32), np.zeros(len(words), np.intp))
-    for start in range(0, len(words), _BLOCK):
+    for start in range(0, len(words) if len(among) else 0, _BLOCK):
         block = slice(start, start + _BLOCK)
         opposite = (start + _BLOCK // 2) * len(among) // len(words)
         band = max(0, min(opposite - BAND // 2, len(among) - BAND))
         # Not `@`, because BLAS would start threads.
         cosines = np.einsum("wd,ad->wa", words[block], among[band : band + BAND])
-        match.cosine[block], match.index[block] = cosines.max(axis=1), band + cosines.argmax(axis=1)
+        if but_itself:
+            np.fill_diagonal(cosines[:, start - band :], 0)
+        match.cosine[block], match.word[block] = cosines.max(axis=1), band + cosines.argmax(axis=1)
     return match
+
+
+def _without(items: list[Floats], at: int) -> list[Floats]:
+    return items[:at] + items[at + 1 :]
 
 
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

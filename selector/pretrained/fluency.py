@@ -7,13 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from selector.arrays import Ints
 from selector.graph import Graph
+from selector.pretrained.masking import Reading, readings
 from selector.pretrained.packing import packs, windows
 from selector.pretrained.pieces import Pieces, Splitter
 from selector.pretrained.settings import Settings
 
 CONTEXT = 16  # Pieces of the window before that a causal model reads again.
-STRIDE = 3  # A masked model has every third piece hidden, in three passes.
+_LEAST_DOUBT = 1e-4  # A log-probability nearer 0 than this is rounding.
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,8 @@ class _Question:
 
     text: int
     ids: list[int]
-    asked: range  # Where in `ids` the model predicts,
-    pieces: range  # and which pieces of the text are the right answers.
+    asked: Ints  # Where in `ids` the model predicts,
+    pieces: Ints  # and which pieces of the text are the right answers.
 
 
 class Fluency:
@@ -35,6 +37,8 @@ class Fluency:
         "likeliest_piece_log_prob",
         "word_pieces",
         "sentence_log_prob",
+        "hidden_pieces",
+        "log_doubt",
     )
 
     def __init__(self, graph: Path, tokenizer: Path) -> None:
@@ -54,38 +58,45 @@ class Fluency:
         return np.concatenate([columns[text] for text in texts[1:]])
 
     def log_probs(self, texts: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
-        """For each text's piece ids, [pieces, 2]: of the piece, and of the likeliest one there."""
-        ask = self._causal if self._settings.kind == "causal" else self._masked
-        questions = [question for text, ids in enumerate(texts) for question in ask(text, ids)]
-        results = [np.empty((len(ids), 2), np.float32) for ids in texts]
+        """For each candidate's piece ids, [pieces, 3]: the log-probability of the piece, that of
+        the likeliest one there, and whether it was masked. All are 0 where nothing was asked."""
+        results = [np.zeros((len(ids), 3), np.float32) for ids in texts]
+        questions: list[_Question] = []
+        if self._settings.kind == "causal":
+            for text, ids in enumerate(texts):
+                questions += self._causal(text, ids)
+        else:
+            for text, own in enumerate(readings(texts, self._settings)):
+                for reading in own:
+                    questions += self._masked(text, texts[text], reading)
+                    results[text][reading.hidden, 2] = 1
         for pack in packs([question.ids for question in questions], self._settings):
             packed = [questions[member] for member in pack.members]
             asked = [own[each.asked] for each, own in zip(packed, pack.slots, strict=True)]
             answers = [texts[each.text][piece] for each in packed for piece in each.pieces]
             at, row = np.unique(np.concatenate(asked), return_inverse=True)
             wanted, column = np.unique(np.array(answers, np.int64), return_inverse=True)
-            table, likeliest = self._graph(
-                **pack.inputs, at=at, wanted=wanted
-            )  # [at, wanted], [at]
+            # [at, wanted] and [at]
+            table, likeliest = self._graph(**pack.inputs, at=at, wanted=wanted)
             found = np.column_stack([table[row, column], likeliest[row]])
             for each in packed:
-                results[each.text][each.pieces], found = np.split(found, [len(each.pieces)])
+                results[each.text][each.pieces, :2], found = np.split(found, [len(each.pieces)])
         return results
 
     def _causal(self, text: int, ids: Sequence[int]) -> Iterator[_Question]:
         for window in windows(len(ids), self._settings.window - CONTEXT):
             read = [*self._settings.opening, *ids[max(0, window.start - CONTEXT) : window.stop - 1]]
-            yield _Question(text, read, range(len(read) - len(window), len(read)), window)
+            pieces = np.array(window)
+            yield _Question(text, read, pieces + len(read) - window.stop, pieces)
 
-    def _masked(self, text: int, ids: Sequence[int]) -> Iterator[_Question]:
+    def _masked(self, text: int, ids: Sequence[int], reading: Reading) -> Iterator[_Question]:
         opening, closing, mask = self._settings.opening, self._settings.closing, self._settings.mask
         assert mask is not None
         for window in windows(len(ids), self._settings.window):
-            for phase in range(min(STRIDE, len(window))):
-                hidden = window[phase::STRIDE]
-                read = [mask if piece in hidden else ids[piece] for piece in window]
-                asked = range(len(opening) + phase, len(opening) + len(window), STRIDE)
-                yield _Question(text, [*opening, *read, *closing], asked, hidden)
+            if len(asked := np.flatnonzero(reading.asked[window])):
+                read = [mask if reading.hidden[piece] else ids[piece] for piece in window]
+                framed = [*opening, *read, *closing]
+                yield _Question(text, framed, asked + len(opening), asked + window.start)
 
 
 def _columns(pieces: Pieces, log_probs: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -93,7 +104,10 @@ def _columns(pieces: Pieces, log_probs: NDArray[np.float32]) -> NDArray[np.float
     spelled = counts > 0  # A tokeniser may drop a word, such as a lone zero-width space.
     columns = np.zeros((len(counts), len(Fluency.names)), np.float32)
     columns[:, :1] = pieces.word_sums(log_probs[:, :1])
-    columns[spelled, 1:3] = log_probs[pieces.first[spelled]]
+    columns[spelled, 1:3] = log_probs[pieces.first[spelled], :2]
     columns[:, 3] = counts
     columns[:, 4] = log_probs[:, 0].sum() / max(1, len(log_probs))
+    columns[:, 5:6] = pieces.word_sums(log_probs[:, 2:])
+    # A piece that the model can see has a probability near 1, so what tells is how near.
+    columns[:, 6:] = pieces.word_sums(np.log1p(np.abs(log_probs[:, :1]) / _LEAST_DOUBT))
     return columns

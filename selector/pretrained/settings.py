@@ -10,9 +10,7 @@ from selector.graph import Graph
 
 Kind = Literal["causal", "masked", "encoder"]
 
-# Raise it when the graphs or the meaning of a score change: it also renews the caches of training.
-FORMAT = 1
-_KEY = f"selector.pretrained.{FORMAT}"
+_KEY = "selector.pretrained.1"
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Settings:
     window: int  # The most pieces of a text that the model reads at once.
     packs: bool  # Whether the graph takes positions and a mask, and so several texts in one run.
     width: int = 0  # Of an encoder's vectors.
+    reads_once: bool = False  # Else a masked model reads thrice, with every third piece hidden.
 
     def metadata(self) -> dict[str, str]:
         return {_KEY: json.dumps(asdict(self))}

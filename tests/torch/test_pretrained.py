@@ -15,7 +15,7 @@ from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
 from selector.pretrained.pieces import Splitter
 from selector.text.tokens import Tokenizer
-from training.pretrained import Exported, cached, export, quantise
+from training.pretrained import CachedScorer, Exported, export, quantise
 from training.pretrained.original import load
 
 CAUSAL = "distilbert/distilgpt2"
@@ -319,11 +319,11 @@ def test_the_cache_scores_each_row_once_and_returns_the_same_bits(cache, encoder
     rows = [ROW, [SOURCE, SHUFFLED, GOOD], ["", "", ""]]
     for row in rows * 2:
         np.testing.assert_array_equal(
-            score(cached(files, counting), row), score(encoder, row), strict=True
+            score(CachedScorer(files, counting), row), score(encoder, row), strict=True
         )
     assert counting.calls == len(rows)
 
-    score(cached(Exported(files.graph, export("fluency", CAUSAL).tokenizer), counting), ROW)
+    score(CachedScorer(Exported(files.graph, export("fluency", CAUSAL).tokenizer), counting), ROW)
     assert counting.calls == len(rows) + 1
     for path in (cache / "scores").iterdir():
         assert path.stat().st_mode & 0o077 == 0
@@ -333,7 +333,7 @@ def test_the_cache_scores_each_row_once_and_returns_the_same_bits(cache, encoder
 def test_a_damaged_cache_says_what_to_delete(tmp_path, monkeypatch, encoder):
     files = export("adequacy", ENCODER)
     monkeypatch.setenv("SELECTOR_CACHE", str(tmp_path))
-    scorer = cached(files, encoder)
+    scorer = CachedScorer(files, encoder)
     (database,) = (tmp_path / "scores").iterdir()
     database.write_bytes(b"not a database" * 99)
     with pytest.raises(ModelError, match=f"{database.name}.*delete it"):

@@ -9,7 +9,7 @@ from training.fit.network import Learner, Weights
 RNG = np.random.default_rng(0)
 X = RNG.normal([0, 5, -2], [1, 3, 0.5], (300_000, 3)).astype(np.float32)
 NO_NUISANCE, EVEN = np.zeros((len(X), 0), np.float32), np.ones(len(X))
-BLANK = Weights(np.zeros((3, 0)), np.zeros(0), np.zeros(0), np.zeros(1), np.zeros(3))
+BLANK = Learner(X, NO_NUISANCE, EVEN).blank(16, seed=0)
 START = Weights(*(RNG.normal(0, 0.3, shape) for shape in [(3, 6), 6, 6, 1]), X.mean(axis=0))
 
 
@@ -20,12 +20,12 @@ def distance(network, probability):
 def test_it_learns_a_function_that_no_line_could():
     truth = expit(2 * np.abs(X[:, 0]) - (X[:, 1] - 5) / 3 - 1.5)
     labels = np.random.default_rng(1).random(len(X)) < truth
-    network = Learner(X, NO_NUISANCE, labels).fit(BLANK, EVEN, seed=0, spare_units=16)
+    network = Learner(X, NO_NUISANCE, labels).fit(BLANK, EVEN, seed=0)
     assert distance(network, truth) < distance(BLANK, truth) / 3
 
 
 def test_it_stays_at_its_start_where_the_labels_agree_with_it():
-    network = Learner(X, NO_NUISANCE, START(X)).fit(START, EVEN, seed=0, spare_units=4)
+    network = Learner(X, NO_NUISANCE, START(X)).fit(START, EVEN, seed=0)
     assert distance(network, START(X)) < 0.01
 
 
@@ -47,7 +47,7 @@ def test_ngrams_without_weight_teach_nothing():
 def test_what_a_nuisance_input_explains_is_left_out_of_the_prediction():
     nuisance = (np.arange(len(X)) % 2).astype(np.float32)[:, None]
     learner = Learner(X, nuisance, 0.3 + 0.6 * nuisance[:, 0])
-    assert learner.fit(BLANK, EVEN, seed=0, spare_units=8)(X).mean() == pytest.approx(0.3, abs=0.1)
+    assert learner.fit(BLANK, EVEN, seed=0)(X).mean() == pytest.approx(0.3, abs=0.1)
 
 
 def test_inputs_are_found_by_name_and_a_missing_one_takes_its_mean():

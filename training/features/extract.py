@@ -18,6 +18,14 @@ from selector.model.ngrams import Contested
 from training.features.training_set import TrainingSet
 
 _RARELY = 0.05  # A share of the rows.
+# Columns that tell the n-gram network nothing that its others do not, and so only cost time.
+_REDUNDANT = {
+    *("in_text", "log_length", "word_agreement", "word_votes"),
+    *("unigram_log_prob", "bigram_log_prob", "background_log_prob"),
+    *("best_translation", "best_back_translation", "usual_translation"),
+    *("times_written", "own_times_written", "own_record"),
+    *("record_in_dispute", "word_record_in_dispute"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Features:
         return self.sentences.take([place[name] for name in names], axis=2)
 
     def input_names(self) -> list[str]:
-        return ngrams.input_names(self.columns())
+        return ngrams.input_names(self.columns().only(_for_network(self.columns())))
 
     def columns(self, families: Iterable[str] = ()) -> Columns:
         return Columns.merge(self.layout[name] for name in families or self.layout)
@@ -67,7 +75,8 @@ def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Featu
         layout["signals"] = signals.columns(each.batch.rows, engines, signal_specs)
         columns = Columns.merge(layout.values())
         values.append(sentences.features(each.batch, columns))
-        inputs += ngrams.inputs(columns, each.contested) if columns.phrase else []
+        if columns.phrase:
+            inputs += ngrams.inputs(columns, each.contested, _for_network(columns))
     return Features(
         engines,
         layout,
@@ -76,6 +85,10 @@ def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Featu
         np.concatenate(inputs or [np.empty(0)]),
         np.concatenate([each.in_reference for each in data.batches]),
     )
+
+
+def _for_network(columns: Columns) -> set[str]:
+    return {*columns.word, *columns.place, *columns.phrase} - _REDUNDANT
 
 
 def _is_idle(family: str, data: TrainingSet, by_batch: list[dict[str, Columns]]) -> bool:

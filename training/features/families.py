@@ -7,9 +7,9 @@ from typing import Any
 
 from selector.features import FAMILIES, load_resources
 from selector.features.family import Artifact, Artifacts
-from training import pretrained
 from training.corpus.example import Corpus
 from training.features.tokenised import TokenisedCorpus
+from training.pretrained import CachedScorer, Exported
 from training.settings import PAPER, PRESETS, PRETRAINED, Settings
 
 
@@ -25,7 +25,7 @@ class Families:
         resources = load_resources(set(self.names) - set(self.learned), self.artifacts)
         for name in resources.keys() & set(PRETRAINED):
             files: list[Any] = [self.artifacts[file] for file in FAMILIES[name].files]
-            resources[name] = pretrained.cached(pretrained.Exported(*files), resources[name])
+            resources[name] = CachedScorer(Exported(*files), resources[name])
         return resources
 
     def artifacts_of(self, families: Sequence[str], corpus: TokenisedCorpus) -> Artifacts:

@@ -16,7 +16,7 @@ from training.fit.model import Package
 from training.settings import Settings
 from training.targets.significance import paired_test
 
-_BIASES = (1.0, general.PREFERENCE)  # Towards the best engine, in typical margins.
+_BIASES = (0.25, 0.5, 1.0, general.PREFERENCE)  # Towards the best engine, in typical margins.
 
 
 def general_model(settings: Settings) -> Package:
@@ -34,11 +34,8 @@ def fit_fallback(data: TrainingSet, rows: Bools, trained: Package, best: int) ->
     parts = [model.features(each.batch, model.columns(each.batch)) for each in data.batches]
     spec = model.ranker.spec
     values = np.concatenate(parts).take(model.for_ranker, axis=2)[rows]
-    target, usable, favour = (
-        data.target[rows],
-        data.usable[rows],
-        np.eye(len(spec.engine_bias))[best],
-    )
+    target, usable = data.target[rows], data.usable[rows]
+    favour = np.eye(len(spec.engine_bias))[best]
 
     for bias in _BIASES:
         scores = model.ranker.scores(values) + bias * favour

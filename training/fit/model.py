@@ -19,7 +19,7 @@ from training.fit.quality import fit_quality
 from training.fit.ranker import fit_ranker
 from training.fit.reference_bias import measure_bias
 from training.fit.signals import describe_signals
-from training.targets.metrics import SacreMetric
+from training.targets.metrics import SCORE
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
         network = fit_ngram_confidence(data, features, bias)
         features.sentences[..., 0] = network.utility
         fitted[NETWORK] = graphs.export_network(network.weights, features.inputs)
-        if bias and isinstance(target.metric, SacreMetric) and not paper:
+        if bias and settings.metric != SCORE and not paper:
             target = replace(target, weight=target.weight * bias.trust)
 
     ranker = fit_ranker(data, features, target)

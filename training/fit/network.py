@@ -33,10 +33,10 @@ class Weights:
         return expit(hidden @ self.output_weights + self.output_bias)
 
     @classmethod
-    def mean(cls, networks: Sequence[Self]) -> Self:
+    def mean(cls, networks: Sequence[Self], shares: Sequence[float] | None = None) -> Self:
         """Meaningful for networks that had the same start, whose units then do the same jobs."""
         arrays = zip(*(vars(each).values() for each in networks), strict=True)
-        return cls(*(np.mean(each, axis=0) for each in arrays))
+        return cls(*(np.average(each, 0, shares).astype(np.float32) for each in arrays))
 
     def for_inputs(self, own: Sequence[str], wanted: Sequence[str]) -> Self:
         """This network of the inputs `own` as one of the inputs `wanted`."""
@@ -62,33 +62,33 @@ class Learner:
         self._deviation = np.maximum(deviation, _LEAST_DEVIATION)
         self._inputs, self._nuisance, self._labels = inputs, nuisance, labels.astype(np.float32)
 
-    def fit(self, start: Weights, weight: Floats, seed: int, spare_units: int = 0) -> Weights:
-        """`spare_units` are added to the start's, with no effect until they are trained."""
-        rng, (inputs, units) = np.random.default_rng(seed), start.hidden_weights.shape
+    def blank(self, units: int, seed: int) -> Weights:
+        """A start that knows nothing."""
+        inputs = len(self._mean)
+        standard = np.random.default_rng(seed).normal(0, inputs**-0.5, (inputs, units))
+        weights = standard / self._deviation[:, None]
+        return Weights(weights, -self._mean @ weights, np.zeros(units), np.zeros(1), self._mean)
+
+    def fit(self, start: Weights, weight: Floats, seed: int) -> Weights:
+        """`weight` [n-grams] is how much each counts."""
+        inputs, units = start.hidden_weights.shape
         # One matrix for standardised inputs, nuisance inputs and a constant; one for the output.
-        hidden = np.zeros((inputs + self._nuisance.shape[1] + 1, units + spare_units), np.float32)
-        hidden[:inputs, :units] = start.hidden_weights * self._deviation[:, None]
-        hidden[-1, :units] = start.hidden_bias + self._mean @ start.hidden_weights
-        output = np.r_[start.output_weights, np.zeros(spare_units), start.output_bias]
-        output = output.astype(np.float32)
-        anchors = hidden.copy(), output.copy()
-        hidden[:, units:] = rng.normal(0, len(hidden) ** -0.5, (len(hidden), spare_units))
-        self._descend((hidden, output), anchors, weight, rng)
+        hidden = np.zeros((inputs + self._nuisance.shape[1] + 1, units), np.float32)
+        hidden[:inputs] = start.hidden_weights * self._deviation[:, None]
+        hidden[-1] = start.hidden_bias + self._mean @ start.hidden_weights
+        output = np.r_[start.output_weights, start.output_bias].astype(np.float32)
+        self._descend((hidden, output), weight, np.random.default_rng(seed))
 
         weights = hidden[:inputs] / self._deviation[:, None]
         bias = hidden[-1] - self._mean @ weights
         return Weights(weights, bias, output[:-1], output[-1:], self._mean)
 
     def _descend(
-        self,
-        parameters: tuple[Floats, Floats],
-        anchors: tuple[Floats, Floats],
-        weight: Floats,
-        rng: np.random.Generator,
+        self, parameters: tuple[Floats, Floats], weight: Floats, rng: np.random.Generator
     ) -> None:
         """Change `parameters` in place."""
         (hidden, output), inputs = parameters, len(self._mean)
-        total = np.count_nonzero(weight)
+        anchors, total = (hidden.copy(), output.copy()), np.count_nonzero(weight)
         steps = int(np.clip(total * _PASSES // _BATCH, _FEWEST_STEPS, self._most_steps))
         # N-grams are drawn by weight, so a heavy one is seen often instead of jolting one step.
         ladder = weight.cumsum(dtype=float) * (steps * _BATCH / weight.sum(dtype=float))

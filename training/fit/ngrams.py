@@ -16,10 +16,13 @@ from training.fit.network import Learner, Weights
 from training.fit.reference_bias import ReferenceBias
 from training.targets import Target
 from training.targets.labels import selected
-from training.targets.metrics import SacreMetric
+from training.targets.metrics import SCORE
 from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
-_SPARE_UNITS = 16  # For what the general model's features could not tell.
+# The share of the general model that is mixed back into a fitted network. Rows come from a few
+# documents, whose quirks fitting takes for rules (Wortsman et al. 2022 mix in the same way).
+_GENERAL_SHARE = 0.25
+_HALVING = 1600  # With so many translated rows, that share is half as large.
 # How much of BLEU's brevity penalty may count. At 0 a selector would be rewarded for dropping words
 # wherever the engines are wordier than the references.
 _BREVITIES = np.arange(0.3, 1.001, 0.05)
@@ -40,27 +43,43 @@ def fit_ngram_confidence(
     settings, contested, names = data.settings, features.contested, features.input_names()
     stored = general.manifest_for(settings.engines, settings.source_lang, settings.target_lang)
     assert stored.network
-    weights = graphs.read_network(general.FOLDER / stored.files[NETWORK])
-    start = weights = weights.for_inputs(stored.network.inputs, names)
-    probability = start(features.inputs)
-
+    start = graphs.read_network(general.FOLDER / stored.files[NETWORK])
+    start = start.for_inputs(stored.network.inputs, names)
     if bias:
-        row = contested.candidate // len(settings.engines)
-        nuisance = bias.nuisance_inputs.take(contested.candidate, axis=0)
-        learner = Learner(features.inputs, nuisance, features.in_reference)
-        weight, networks = contested.share * data.translation_weight[row], []
-        for held_out in (data.block[row] == block for block in data.blocks):
-            if (weight * ~held_out).any():
-                networks.append(learner.fit(start, weight * ~held_out, settings.seed, _SPARE_UNITS))
-                probability[held_out] = networks[-1](features.inputs[held_out])
-        weights = Weights.mean(networks or [start])  # Steadier than one more fit to all the rows.
+        weights, probability = _fit_by_block(start, data, features, bias)
+    else:
+        weights, probability = start, start(features.inputs)
 
     matches, lengths = contested.expected_matches(probability), features.values(["length"])[..., 0]
     linear = np.array(stored.network.linear_weights)
-    if isinstance(data.target.metric, SacreMetric):
+    if settings.metric != SCORE:
         linear = fit_linear_weights(data.target, features, matches)
     spec = NetworkSpec(names, linear.tolist())
     return NgramConfidence(spec, weights, expected_utility(matches, lengths, linear))
+
+
+def _fit_by_block(
+    start: Weights, data: TrainingSet, features: Features, bias: ReferenceBias
+) -> tuple[Weights, Floats]:
+    """The mean of networks that each left out a block, and their probabilities for that block.
+
+    The mean is steadier than one more fit to all the rows.
+    """
+    contested = features.contested
+    row = contested.candidate // len(data.settings.engines)
+    nuisance = bias.nuisance_inputs.take(contested.candidate, axis=0)
+    learner = Learner(features.inputs, nuisance, features.in_reference)
+    weight = contested.share * data.translation_weight[row]
+    share = _GENERAL_SHARE / (1 + np.count_nonzero(data.translation_weight) / _HALVING)
+    networks, probability = [], np.empty(len(row), np.float32)
+    for held_out in (data.block[row] == block for block in data.blocks):
+        network = start
+        if (weight * ~held_out).any():
+            fitted = learner.fit(start, weight * ~held_out, data.settings.seed)
+            network = Weights.mean([start, fitted], [share, 1 - share])
+            networks.append(network)
+        probability[held_out] = network(features.inputs[held_out])
+    return Weights.mean(networks or [start]), probability
 
 
 def fit_linear_weights(

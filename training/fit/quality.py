@@ -13,7 +13,7 @@ from training.features.extract import Features
 from training.features.training_set import TrainingSet
 from training.fit import graphs
 from training.targets import quality
-from training.targets.metrics import SacreMetric
+from training.targets.metrics import SCORE
 
 _PENALTY = 300.0  # In rows: with far fewer, the estimate stays near the mean.
 _REFERENCE_ROWS = 50  # So many post-edits weigh as much as all the references, and more far more.
@@ -28,7 +28,7 @@ def fit_quality(
     names = [name for name in features.names(families) if name not in (EXPECTED_UTILITY, CONSTANT)]
     x, y = features.values(names)[known], data.quality[known]
     lowest, highest, weight = float(y.min()), float(y.max()), np.ones(len(y))
-    if isinstance(data.target.metric, SacreMetric):
+    if data.settings.metric != SCORE:
         # An independent reference differs from an output in far more than an editor would change.
         edited = np.array([each.edited_from is not None for each in data.examples])
         edited = edited[known.nonzero()[0]]

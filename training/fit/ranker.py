@@ -73,7 +73,9 @@ def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedR
 def fit_linear_ranker(
     names: Sequence[str], values: Floats, pairs: Pairs, feature_scale: Floats
 ) -> tuple[RankerSpec, Pipeline]:
-    svm = fit_linear(values, pairs, feature_scale)
+    # The expected utility, unless it is held back like any other feature.
+    more_is_better = (np.array(names) == EXPECTED_UTILITY) & (feature_scale == 1)
+    svm = fit_linear(values, pairs, feature_scale, more_is_better)
     best_two = np.sort(ranking.pairwise_scores(values, svm.decision_function))[:, -2:]
     typical_margin = max(float(np.diff(best_two).mean()), 1e-9)
     penalties = {name: cost for name, cost in PENALTIES.items() if name in names}

@@ -11,6 +11,7 @@ from selector.arrays import Bools, Floats, Ints
 from training.targets import Target
 
 _C = 0.01
+_IMAGINED_ROWS = 50  # The weight of what is known before any row is seen.
 _HEAVIEST = 0.9  # The quantile at which margins are cut, so that no freak sentence decides.
 _MOST_KERNEL_PAIRS = 6000  # A kernel SVM's time grows with the square of this.
 
@@ -47,10 +48,18 @@ class Pairs(NamedTuple):
         return values[self.row, self.winner] - values[self.row, self.loser]
 
 
-def fit_linear(values: Floats, pairs: Pairs, feature_scale: Floats) -> Pipeline:
-    """A smaller `feature_scale` [features] regularises that feature more."""
+def fit_linear(
+    values: Floats, pairs: Pairs, feature_scale: Floats, more_is_better: Bools
+) -> Pipeline:
+    """A smaller `feature_scale` [features] regularises that feature more.
+
+    Each feature that is marked in `more_is_better` wins an imagined pair, in which nothing else
+    differs. Without that, a few unlucky rows could turn its sign, and so nearly every choice.
+    """
     x, weight = _padded(pairs.differences(values), pairs.weight)
     scaler = _scaler(x)
+    imagined = np.diag(scaler.scale_)[more_is_better]
+    x, weight = np.vstack([x, imagined]), np.r_[weight, [_IMAGINED_ROWS] * len(imagined)]
     scaler.scale_ /= feature_scale
     sign = np.resize([1, -1], len(x))  # With no intercept, turning a pair round changes nothing.
     svm = LinearSVC(C=_C, fit_intercept=False, dual=False, random_state=0)

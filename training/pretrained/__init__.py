@@ -2,6 +2,6 @@
 
 from training.pretrained.cache import Exported, Family
 from training.pretrained.exports import default_model, export
-from training.pretrained.scores import CachedScorer as cached
+from training.pretrained.scores import CachedScorer
 
-__all__ = ["Exported", "Family", "cached", "default_model", "export"]
+__all__ = ["CachedScorer", "Exported", "Family", "default_model", "export"]

@@ -64,7 +64,7 @@ def convert(family: Family, name: str, target: Exported) -> None:
 def _attempt(original: Original, target: Exported, compact: bool) -> float:
     """Export, and return how far the runtime's results are from torch's."""
     checks = [original.pieces(text) for text in _CHECKS]
-    expected = torch.cat([original.read(ids) for ids in checks]).numpy()
+    expected = torch.cat(original.read(checks)).numpy()
 
     original.model.set_attn_implementation("eager")
     original.tokenizer.backend_tokenizer.save(str(target.tokenizer))

@@ -10,9 +10,9 @@ from filelock import FileLock
 
 from selector.errors import ModelError
 from selector.languages import language
-from selector.pretrained.settings import FORMAT
 from training.pretrained.cache import Exported, Family, cache_folder
 
+_RECIPE = 2  # Raise it when a model would be exported differently, so that the cache is renewed.
 _FILES = ("graph.onnx", "tokenizer.json")
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ def default_model(family: Family, target_lang: str) -> str:
 
 def export(family: Family, name_or_folder: str) -> Exported:
     """Export a model of the Hugging Face hub or of a local folder, unless the cache has it."""
-    key = json.dumps([FORMAT, _identity(name_or_folder)])
+    key = json.dumps([_RECIPE, _identity(name_or_folder)])
     folder = cache_folder("exports") / f"{family}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
     exported = Exported(*(folder / name for name in _FILES))
     if all(map(Path.is_file, exported)):

@@ -9,8 +9,10 @@ import torch
 import transformers
 from torch import Tensor
 
+from selector.arrays import Bools
 from selector.errors import ModelError
-from selector.pretrained.fluency import CONTEXT, STRIDE
+from selector.pretrained.fluency import CONTEXT
+from selector.pretrained.masking import readings
 from selector.pretrained.settings import Kind, Settings
 from training.pretrained.cache import Family
 
@@ -36,22 +38,29 @@ class Original:
     def pieces(self, text: str) -> list[int]:
         return self.tokenizer(text, add_special_tokens=False).input_ids
 
-    def read(self, ids: Sequence[int]) -> Tensor:
-        """For a text that fits one window, each piece's log-probability or vector: [pieces, n]."""
+    def read(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
+        """For a row's texts, which fit one window: each piece's log-probability or vector."""
+        if self.settings.kind != "masked":
+            return [self._read(ids) for ids in texts]
+        return [
+            self._read(ids, reading.hidden) * torch.tensor(reading.asked)[:, None]
+            for ids, (reading,) in zip(texts, readings(texts, self.settings), strict=True)
+        ]
+
+    def _read(self, ids: Sequence[int], hidden: Bools | None = None) -> Tensor:
+        """[pieces, 1], or [pieces, width] from an encoder."""
         settings = self.settings
         sequence = torch.tensor([[*settings.opening, *ids, *settings.closing]])
         places = torch.arange(len(ids)) + len(settings.opening)
         if settings.kind == "encoder":
             states = self.model(input_ids=sequence, output_hidden_states=True).hidden_states
             return states[self.layer][0, places]
-        if settings.kind == "causal":
+        if hidden is None:
             logits = self.model(input_ids=sequence, use_cache=False).logits[0, places - 1]
         else:
-            phases = torch.arange(len(ids)) % STRIDE
-            hidden = sequence.repeat(STRIDE, 1)
-            hidden[phases, places] = settings.mask
-            logits = self.model(input_ids=hidden).logits[phases, places]
-        return logits.log_softmax(1).gather(1, sequence[0, places, None])
+            sequence[0, places[torch.tensor(hidden)]] = settings.mask
+            logits = self.model(input_ids=sequence).logits[0, places]
+        return logits.log_softmax(1).gather(1, torch.tensor(ids)[:, None])
 
 
 def load(family: Family, name: str) -> Original:
@@ -118,4 +127,5 @@ def _settings(name: str, kind: Kind, config: Any, tokenizer: Any) -> Settings:
         mask=tokenizer.mask_token_id,
         window=window,
         packs=False,
+        reads_once=True,
     )

@@ -26,7 +26,7 @@ def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
     seen: dict[nn.Module, Tensor] = {}
 
     def listen(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        seen[layer] = inputs[0].flatten(end_dim=-2)
+        seen[layer] = inputs[0]
 
     linear = [layer for layer in model.modules() if type(layer) in (nn.Linear, Conv1D)]
     hooks = [layer.register_forward_pre_hook(listen) for layer in linear]
@@ -37,14 +37,21 @@ def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
     swapped: dict[nn.Module, nn.Module] = {}  # A layer under two names stays one layer.
     for layer in model.modules():
         if layer in seen:
-            weight = layer.weight if isinstance(layer, Conv1D) else layer.weight.T
-            swapped[layer] = _Linear(weight, layer.bias, seen[layer])
+            # Queries, keys and values have one input, which one gain lets the graph round once.
+            alike = [_weight(other) for other in seen if seen[other] is seen[layer]]
+            sample = seen[layer].flatten(end_dim=-2)
+            swapped[layer] = _Linear(_weight(layer), layer.bias, sample, torch.cat(alike, 1))
         elif type(layer) is nn.Embedding and layer.num_embeddings >= _VOCABULARY:
             huge = layer.weight.numel() > _HUGE_TABLE and layer.embedding_dim % _BLOCK == 0
             swapped[layer] = (_FourBitTable if huge else _Table)(layer.weight)
     for name, layer in list(model.named_modules(remove_duplicate=False)):
         if layer in swapped:
             model.set_submodule(name, swapped[layer])
+
+
+def _weight(layer: Any) -> Tensor:
+    """[inputs, outputs]"""
+    return layer.weight if isinstance(layer, Conv1D) else layer.weight.T
 
 
 def _rounded(values: Tensor, dim: int, limit: int) -> tuple[Tensor, Tensor]:
@@ -85,8 +92,8 @@ class _FourBitTable(nn.Module):
 
 
 class _Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None, sample: Tensor) -> None:
-        """`weight` is [inputs, outputs] and `sample` is [pieces, inputs]."""
+    def __init__(self, weight: Tensor, bias: Tensor | None, sample: Tensor, alike: Tensor) -> None:
+        """`sample` is [pieces, inputs]. `alike` has the weights of all layers with this input."""
         super().__init__()
         self.register_buffer("centre", None)
         if weight.shape[1] >= _VOCABULARY:
@@ -95,7 +102,7 @@ class _Linear(nn.Module):
             sample = sample - self.centre
             bias = self.centre @ weight + (0 if bias is None else bias)
         self.bias = None if bias is None else nn.Buffer(bias.detach())
-        self.gain = nn.Buffer((_loudness(weight.T) / _loudness(sample)).sqrt())
+        self.gain = nn.Buffer((_loudness(alike.T) / _loudness(sample)).sqrt())
         rounded, scale = _rounded(weight / self.gain[:, None], 0, _WEIGHT_LIMIT)
         self.rounded, self.scale = nn.Buffer(rounded), nn.Buffer(scale[0])
 

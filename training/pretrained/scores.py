@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
-from selector.pretrained.settings import FORMAT
 from training.pretrained.cache import Exported, cache_folder
 
 _STORED = np.dtype("<f4")
@@ -24,7 +23,7 @@ class CachedScorer:
     def __init__(self, exported: Exported, scorer: Fluency | Adequacy) -> None:
         self.names = scorer.names
         self._scorer = scorer
-        identity = hashlib.sha256(json.dumps([FORMAT, self.names]).encode())
+        identity = hashlib.sha256(json.dumps(self.names).encode())
         for path in exported:
             with path.open("rb") as file:
                 identity.update(hashlib.file_digest(file, "sha256").digest())

@@ -36,8 +36,8 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
         sentences = [f"Choosing did not pay in cross-validation, so the model {always}."]
     elif new.kind == "general":
         sentences = [
-            "Training did not pay in cross-validation, so this is the general model, which keeps "
-            f"{manifest.ranking[0]} unless another engine is clearly ahead. No gain is claimed."
+            "Training did not pay in cross-validation, so this is the general model, leaning "
+            f"to {manifest.ranking[0]}. No gain is claimed."
         ]
     else:
         used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
