@@ -15,7 +15,7 @@ from selector.features.family import Columns
 from selector.model import ngrams, sentences, signals
 from selector.model.manifest import SignalSpec
 from selector.model.ngrams import Contested
-from training.features.training_set import TrainingSet
+from training.features.training_set import TrainingBatch, TrainingSet
 
 _RARELY = 0.05  # A share of the rows.
 # Columns that tell the n-gram network nothing that its others do not, and so only cost time.
@@ -47,7 +47,7 @@ class Features:
         return self.sentences.take([place[name] for name in names], axis=2)
 
     def input_names(self) -> list[str]:
-        return ngrams.input_names(self.columns().only(_for_network(self.columns())))
+        return _input_names(self.columns())
 
     def columns(self, families: Iterable[str] = ()) -> Columns:
         return Columns.merge(self.layout[name] for name in families or self.layout)
@@ -66,25 +66,39 @@ def extract(data: TrainingSet, signal_specs: Sequence[SignalSpec] = ()) -> Featu
             for each in data.batches
             if each.block == block
         ]
+        del tables
     idle = [] if data.settings.features else [n for n in learned if _is_idle(n, data, by_batch)]
     families = [name for name in data.families.names if name not in idle]
 
-    values, inputs = [], list[Floats]()
-    for each, by_family in zip(data.batches, by_batch, strict=True):
-        layout = {name: by_family[name] for name in families}
-        layout["signals"] = signals.columns(each.batch.rows, engines, signal_specs)
-        columns = Columns.merge(layout.values())
-        values.append(sentences.features(each.batch, columns))
-        if columns.phrase:
-            inputs += ngrams.inputs(columns, each.contested, _for_network(columns))
+    def with_signals(each: TrainingBatch, by_family: dict[str, Columns]) -> dict[str, Columns]:
+        given = signals.columns(each.batch.rows, engines, signal_specs)
+        return {name: by_family[name] for name in families} | {"signals": given}
+
+    layouts = list(map(with_signals, data.batches, by_batch))
+    columns = [Columns.merge(layout.values()) for layout in layouts]
     return Features(
         engines,
-        layout,
-        np.concatenate(values),
+        layouts[0],
+        np.concatenate([*map(sentences.features, (each.batch for each in data.batches), columns)]),
         _join([each.contested for each in data.batches]),
-        np.concatenate(inputs or [np.empty(0)]),
+        _inputs(data.batches, columns) if columns[0].phrase else np.empty(0),
         np.concatenate([each.in_reference for each in data.batches]),
     )
+
+
+def _inputs(batches: Sequence[TrainingBatch], columns: Sequence[Columns]) -> Floats:
+    """`Features.inputs`. They are too large to be held twice, as concatenating them would."""
+    wanted = _for_network(columns[0])
+    shape = sum(len(each.in_reference) for each in batches), len(_input_names(columns[0]))
+    inputs, end = np.empty(shape, np.float32), 0
+    for each, own in zip(batches, columns, strict=True):
+        for piece in ngrams.inputs(own, each.contested, wanted):
+            inputs[end : (end := end + len(piece))] = piece
+    return inputs
+
+
+def _input_names(columns: Columns) -> list[str]:
+    return ngrams.input_names(columns.only(_for_network(columns)))
 
 
 def _for_network(columns: Columns) -> set[str]:

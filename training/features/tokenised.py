@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from selector.arrays import Bools, Floats, Ints
 from selector.text.batch import Batch, spans, tokenize
 from selector.text.tokens import ORDERS, Tokenizer, Tokens, unpack
 from training.corpus.example import Corpus, Example, Translation
+from training.features.distinct import distinct
 
 Tokenizers = tuple[Tokenizer, Tokenizer]
 
@@ -22,9 +24,18 @@ _LARGE = 60_000  # Translations. From here on, tables leave out what was seen on
 class Bundle:
     """Some translations, tokenised: their sources, then their targets."""
 
-    packed: bytes
+    vocabulary: NDArray[np.void]  # Its distinct tokens, packed.
+    text: Ints  # [tokens]: places in the vocabulary, which take far less room than packed tokens.
     new_target: Bools  # [translations]: false where another source had the same translation.
     has_sources: bool
+
+    @classmethod
+    def of(cls, packed: bytes, new_target: Bools, has_sources: bool) -> Self:
+        _, first, text = distinct(unpack(packed).grams[0])
+        tokens = np.frombuffer(packed, f"V{len(packed) // len(text)}")
+        return cls(
+            tokens[first], text.astype(np.min_scalar_type(len(first))), new_target, has_sources
+        )
 
     @property
     def size(self) -> int:
@@ -32,7 +43,7 @@ class Bundle:
 
     def unpack(self) -> tuple[Tokens, slice]:
         """The tokens, and which of them are the targets'."""
-        tokens = unpack(self.packed)
+        tokens = unpack(self.vocabulary.take(self.text).tobytes())
         return tokens, slice(tokens.starts[self.size], None)
 
 
@@ -81,7 +92,7 @@ def tokenise_corpus(
             sources, targets = zip(*part, strict=True)
             new = np.array([source_of[target] == source for source, target in part])
             packed = tokenizers[0].pack(sources) + tokenizers[1].pack(targets)
-            bundles.append(Bundle(packed, new, any(sources)))
+            bundles.append(Bundle.of(packed, new, any(sources)))
         (rows,) = ((block == number) & (weight > 0)).nonzero()
         blocks[number] = Block(bundles, [corpus.examples[row] for row in rows], weight[rows])
     return TokenisedCorpus(blocks, tokenizers, len(block_of) >= _LARGE)

@@ -2,52 +2,57 @@
 
 import numpy as np
 
-from selector.arrays import Arrays, Hashes
+from selector.arrays import Arrays, Hashes, Ints
 from selector.features.language import COUNT, DISCOUNTED, KEPT
 from selector.text.tokens import ORDERS
+from training.features.distinct import Distinct, distinct
 from training.features.tokenised import Bundle, TokenisedCorpus
 
 _DISCOUNTS = np.array([0, 0.8, 1.1, 1.4], np.float32)  # For counts of 0, 1, 2, and 3 or more.
 
 
 def build(corpus: TokenisedCorpus) -> Arrays:
-    grams = np.concatenate(list(map(_target_grams, corpus.bundles)), axis=1)  # [ORDERS, tokens]
-    keys, example, entry, counts = zip(*map(_distinct, grams), strict=True)
-    values = [np.zeros((len(each), 3), np.float32) for each in keys]
-
-    for order in range(ORDERS):
-        values[order][:, COUNT] = np.log1p(counts[order])
-        # Below the top order, an n-gram counts once for each different word that precedes it.
-        adjusted = counts[order]
-        if order + 1 < ORDERS:
-            longer = example[order + 1][keys[order + 1] != 0]
-            contexts = np.bincount(entry[order][longer], minlength=len(adjusted))
-            adjusted = np.where(contexts, contexts, adjusted)
-        adjusted = adjusted * (keys[order] != 0)
-        discounted = adjusted - _DISCOUNTS[np.minimum(adjusted, 3)]
-        if order == 0:
-            values[0][:, DISCOUNTED] = discounted / adjusted.sum()
-            continue
-        context = entry[order - 1][example[order] - 1]
-        total = np.maximum(np.bincount(context, adjusted, len(keys[order - 1])), 1)
-        values[order][:, DISCOUNTED] = discounted / total[context]
-        values[order - 1][:, KEPT] = np.bincount(context, discounted, len(total)) / total
-
+    by_bundle = list(map(_target_grams, corpus.bundles))
+    orders = [distinct(np.concatenate([each[n] for each in by_bundle])) for n in range(ORDERS)]
+    del by_bundle
     fewest = [1, 1, 2, 2] if corpus.large else [1] * ORDERS
-    kept = [(keys[n] != 0) & (counts[n] >= fewest[n]) for n in range(ORDERS)]
-    merged, at = np.unique(np.concatenate([k[m] for k, m in zip(keys, kept, strict=True)]), True)
-    rows = np.concatenate([v[m] for v, m in zip(values, kept, strict=True)])
-    return {"keys": merged, "values": rows[at].astype(np.float16)}
+    parts, kept_by_context = [], np.zeros(len(orders[-1].keys), np.float16)
+    longer = None
+    while orders:  # From the longest n-grams down, so that each order is soon let go.
+        own = orders.pop()
+        counts = np.bincount(own.entry).astype(np.int32)
+        wanted = (own.keys != 0) & (counts >= fewest[len(orders)])
+        values = np.empty((wanted.sum(), 3), np.float16)
+        values[:, COUNT], values[:, KEPT] = np.log1p(counts[wanted]), kept_by_context[wanted]
+
+        # A word's context is the shorter n-gram that ends before it. Single words all share one.
+        context = orders[-1].entry[own.first - 1] if orders else np.zeros_like(own.first)
+        contexts = len(orders[-1].keys) if orders else 1
+        adjusted = _adjusted(counts, own, longer)
+        discounted = adjusted.astype(np.float32) - _DISCOUNTS[np.minimum(adjusted, 3)]
+        total = np.maximum(np.bincount(context, adjusted, contexts), 1)
+        values[:, DISCOUNTED] = discounted[wanted] / total[context[wanted]]
+        kept_by_context = (np.bincount(context, discounted, contexts) / total).astype(np.float16)
+        parts.append((own.keys[wanted], values))
+        longer = own.first[own.keys != 0]
+
+    keys, values = map(np.concatenate, zip(*reversed(parts), strict=True))
+    merged = distinct(keys)
+    return {"keys": merged.keys, "values": values[merged.first]}
+
+
+def _adjusted(counts: Ints, own: Distinct, longer: Ints | None) -> Ints:
+    """Below the top order, an n-gram counts once for each different word that precedes it.
+
+    `longer` has a place for each distinct n-gram of the next order, where that one ends.
+    """
+    if longer is not None:
+        preceding = np.bincount(own.entry[longer], minlength=len(counts)).astype(np.int32)
+        counts = np.where(preceding, preceding, counts)
+    return counts * (own.keys != 0)
 
 
 def _target_grams(bundle: Bundle) -> Hashes:
+    """[ORDERS, tokens]"""
     tokens, targets = bundle.unpack()
     return tokens.grams[:, targets][:, bundle.new_target[tokens.segment[targets] - bundle.size]]
-
-
-def _distinct(grams: Hashes) -> tuple[np.ndarray, ...]:
-    """The distinct n-grams, a place where each occurs, each token's entry, and their counts."""
-    keys, entry, counts = np.unique(grams, return_inverse=True, return_counts=True)
-    example = np.empty(len(keys), np.int32)
-    example[entry] = np.arange(len(grams))
-    return keys, example, entry.astype(np.int32), counts.astype(np.int32)

@@ -8,12 +8,14 @@ from selector.arrays import Arrays, Floats, Hashes, Ints
 from selector.features.lexicon import BACKWARD, FORWARD, RELATIVE, links
 from selector.table import Table
 from selector.text.tokens import END
+from training.features.distinct import distinct
 from training.features.tokenised import Bundle, TokenisedCorpus
 
 _ROUNDS = 4
 _UNALIGNED = 0.08  # The chance that a word translates nothing.
 _FITTED_BUNDLES = 10  # More than these are aligned by the model of the first, in one pass.
-_NEW_PAIR = 1e-3
+_NEW_PAIR = 1e-3  # The probability of a pair that those lack.
+_LIKELY = 0.15  # The least probability of a link that is counted in that pass.
 
 
 class _Links(NamedTuple):
@@ -42,7 +44,8 @@ def build(corpus: TokenisedCorpus) -> Arrays:
     likely = []
     for each in map(_links, bundles):
         count = each.posterior(table[each.pair][:, FORWARD] + _NEW_PAIR)
-        likely.append([column[count > 0.15] for column in (*each[:3], count.astype(np.float32))])
+        (at,) = (count > _LIKELY).nonzero()
+        likely.append([column[at] for column in (*each[:3], count.astype(np.float32))])
     pair, source, target, count = map(np.concatenate, zip(*likely, strict=True))
     keys, entry, sources, targets = _index(pair, source, target)
     return _table(keys, np.bincount(entry, count), sources, targets, fewest=1)
@@ -55,7 +58,9 @@ def _links(bundle: Bundle) -> _Links:
     _, stem, counts = np.unique(stems, return_inverse=True, return_counts=True)
     at = (prior * (1 - tokens.traits[END, targets]) > 0).nonzero()
     unaligned = _UNALIGNED * counts[stem] / len(stems)
-    return _Links(pairs[at], sources[at], stems[at[1]], at[1], prior[at], unaligned)
+    return _Links(
+        pairs[at], sources[at], stems[at[1]], at[1].astype(np.int32), prior[at], unaligned
+    )
 
 
 def _fit(parts: list[_Links]) -> Arrays:
@@ -75,13 +80,8 @@ def _fit(parts: list[_Links]) -> Arrays:
 
 def _index(pair: Hashes, source: Hashes, target: Hashes) -> tuple[Hashes, Ints, Ints, Ints]:
     """The distinct pairs, each link's pair, and a number for each pair's source and target."""
-    keys, entry = np.unique(pair, return_inverse=True)
-    example = np.empty(len(keys), np.intp)
-    example[entry] = np.arange(len(pair))
-    sources, targets = (
-        np.unique(each[example], return_inverse=True)[1] for each in (source, target)
-    )
-    return keys, entry, sources, targets
+    keys, first, entry = distinct(pair)
+    return keys, entry, distinct(source[first]).entry, distinct(target[first]).entry
 
 
 def _given(word: Ints, counts: Floats) -> Floats:
