@@ -116,9 +116,8 @@ def inputs(columns: Columns, contested: Contested, only: Collection[str] = ()) -
     word *= columns.word["in_text"]
     word, place = word.T.copy(), place.T.copy()  # A line per word, which gathering copies whole.
     windows = contested.word + gather(_WINDOW, contested.order, axis=1)  # [6, n-grams]
-    phrase = gather(
-        phrase.reshape(len(phrase), -1), contested.order * len(word) + contested.word, 1
-    )
+    cells = contested.order * len(word) + contested.word
+    phrase = gather(phrase.reshape(len(phrase), -1), cells, axis=1)  # [columns, n-grams]
 
     for start in range(0, len(contested.word), _AT_ONCE):
         piece = slice(start, start + _AT_ONCE)

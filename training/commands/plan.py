@@ -59,11 +59,18 @@ def make_plan(
     families = find_families(settings, corpus)
     for name in families.missing if settings.features else ():
         logger.info(f"Left out {name}, which is not available for these languages or this data.")
-    if set(settings.features) & set(SYNTAX) if settings.features else settings.preset == "paper":
+    _note_missing_annotators(settings, families)
+    return Plan(corpus, settings, families)
+
+
+def _note_missing_annotators(settings: Settings, families: Families) -> None:
+    """Syntax seldom pays, so only a user who asked for it is told how to get it."""
+    is_named = not set(settings.features).isdisjoint(SYNTAX)
+    if is_named or (settings.preset == "paper" and not settings.features):
+        advice = " `selector-train syntax` makes one." if is_named else ""
         for lang, file in zip((settings.source_lang, settings.target_lang), FILES, strict=True):
             if file not in families.artifacts:
-                logger.info(f"No annotator for {lang}; `selector-train syntax` makes one.")
-    return Plan(corpus, settings, families)
+                logger.info(f"No annotator for {lang}, so it has no syntax features.{advice}")
 
 
 def read_corpus(

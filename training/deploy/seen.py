@@ -23,9 +23,7 @@ Keys = NDArray[np.uint64]
 @dataclass(frozen=True)
 class Seen:
     sources: Keys  # Sorted. The memory's count too, since the tables have seen their translations.
-    choices: dict[
-        int, int
-    ]  # By `_row_keys`: the engine that was chosen while the row was held out.
+    choices: dict[int, int]  # By `_row_keys`: the engine chosen while the row was held out.
     vouched: Keys  # By `_content_keys`: rows that were once trained on with --force.
 
     @classmethod

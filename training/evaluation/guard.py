@@ -50,37 +50,53 @@ class Evaluated:
 
 def fit_and_evaluate(data: TrainingSet, rates: Floats | None) -> Evaluated:
     """`rates` are as for `fit`."""
+    found = _cross_validate(data, rates)
+    if not data.comparable.any():
+        return found
+
+    deciding = data.comparable
+    scores, annealing = _measure(found.held_out.only(deciding), data)
+    found = replace(found, scores=scores, annealing=annealing)
+    if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
+        # References that were made from one engine's output must not decide for that engine.
+        deciding = deciding & ~suspect
+        trusted = found.held_out.only(deciding)
+        choices = {SELECTOR: trusted.engine}
+        scores = score_choices(data.target[trusted.rows], data.settings.engines, choices)
+        found = replace(found, without_suspects=scores)
+    if found.kind == "one engine":
+        return _falling_back(found, found.package, data)
+    if _loses(scores, data):
+        best = data.settings.engines.index(scores.best_engine)
+        return _falling_back(found, fit_fallback(data, deciding, found.package, best), data)
+    return found
+
+
+def _cross_validate(data: TrainingSet, rates: Floats | None) -> Evaluated:
+    """Fit to all the rows, and to those of each fold."""
     folds, halved = cv.folds(data), cv.halved_folds(data)
     jobs: list[Callable[[], Any]] = [partial(fit, data, rates)]
     jobs += (partial(cv.run_fold, data, fold, rates) for fold in (*folds, *halved))
     # Each job builds tables of its own, which from a large memory take gigabytes.
     package, *parts = in_parallel(lambda job: job(), jobs, "Fitting", alone=data.corpus.large)
-    held_out = Predictions.join(parts[: len(folds)])
-    found = Evaluated(package, "trained" if package.manifest.ranker else "one engine", held_out)
-    if not data.comparable.any():
-        return found
+    return Evaluated(
+        package,
+        "trained" if package.manifest.ranker else "one engine",
+        Predictions.join(parts[: len(folds)]),
+        with_half=Predictions.join(parts[len(folds) :]) if halved else None,
+    )
 
-    deciding = data.comparable
-    scores, annealing = _measure(held_out.only(deciding), data)
-    found = replace(found, scores=scores, annealing=annealing)
-    if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
-        # References that were made from one engine's output must not decide for that engine.
-        deciding = deciding & ~suspect
-        trusted = held_out.only(deciding)
-        choices = {SELECTOR: trusted.engine}
-        scores = score_choices(data.target[trusted.rows], data.settings.engines, choices)
-        found = replace(found, without_suspects=scores)
-    if found.kind == "trained":
-        if not _loses(scores, data):
-            with_half = Predictions.join(parts[len(folds) :]) if halved else None
-            return replace(found, with_half=with_half)
-        best = data.settings.engines.index(scores.best_engine)
-        package = fit_fallback(data, deciding, package, best)
-    # A fallback's choices owe nothing to the tables, so they are as good as held out.
-    chosen = cv.predict(cv.load(package, data), data.examples, held_out.rows)
-    chosen = replace(chosen, quality=held_out.quality)
-    kind: Any = "general" if package.manifest.ranker else "one engine"
-    return replace(found, package=package, kind=kind, held_out=chosen)
+
+def _falling_back(found: Evaluated, package: Package, data: TrainingSet) -> Evaluated:
+    """A fallback's choices owe nothing to the tables, so they are as good as held out."""
+    chosen = cv.predict(cv.load(package, data), data.examples, found.held_out.rows)
+    return replace(
+        found,
+        package=package,
+        kind="general" if package.manifest.ranker else "one engine",
+        held_out=replace(chosen, quality=found.held_out.quality),
+        with_half=None,
+    )
 
 
 def _measure(chosen: Predictions, data: TrainingSet) -> tuple[Scores, tuple[float, ...]]:

@@ -39,6 +39,12 @@ class Package:
 
 def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
     """`rates` [engines] are the selection rates to keep if the rows cannot compare the engines."""
+    package = _fit_graphs(data, rates)  # Its features are gone before the tables are built.
+    tables = data.families.artifacts_of(package.manifest.families, data.corpus)
+    return replace(package, artifacts={**tables, **package.artifacts})
+
+
+def _fit_graphs(data: TrainingSet, rates: Floats | None) -> Package:
     settings, target, fitted = data.settings, data.target, dict[str, bytes]()
     paper, signals = settings.preset == "paper", describe_signals(data)
     features = extract(data, signals)
@@ -77,7 +83,7 @@ def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
         ranker=replace(ranker.spec, engine_bias=engine_bias.tolist()),
         quality=quality[0] if quality else None,
     )
-    package = Package(manifest, {**data.families.artifacts_of(families, data.corpus), **fitted})
+    package = Package(manifest, fitted)
     always = engine_bias.max() >= ALWAYS / 2
     return package.taking(settings.engines[engine_bias.argmax()]) if always else package
 

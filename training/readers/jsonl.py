@@ -26,10 +26,8 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
             keys = list(row)
             table = columns.layout(keys, where, wanted, partial=True)
             names = {position: name for name, position in table.positions.items()}
-            first, usable = (
-                first or (keys, where),
-                usable or table.has_translations or table.has_scores,
-            )
+            first = first or (keys, where)
+            usable = usable or table.has_translations or table.has_scores
         cells = [
             _text(value, names[position], table, where) if position in names else ""
             for position, value in enumerate(row.values())

@@ -24,10 +24,8 @@ def observe(examples: Sequence[Example], settings: Settings) -> Floats:
     """[rows, engines], with NaN where it is not known. A post-edit speaks only of its origin."""
     if settings.metric == SCORE:
         return scores.given(examples, len(settings.engines))
-    kept, words = (
-        np.full((len(examples), len(settings.engines)), np.nan),
-        ter(settings.target_lang).words,
-    )
+    kept = np.full((len(examples), len(settings.engines)), np.nan)
+    words = ter(settings.target_lang).words
     for row, each in zip(kept, examples, strict=True):
         if each.reference is not None:
             wanted = words(each.reference)

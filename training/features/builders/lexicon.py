@@ -19,19 +19,17 @@ _LIKELY = 0.15  # The least probability of a link that is counted in that pass.
 
 
 class _Links(NamedTuple):
-    """Each source word that each target word may come from."""
+    """Each source word that each target word may come from. The arrays are [BAND, words]."""
 
     pair: Hashes
     source: Hashes
     target: Hashes
-    word: Ints
     prior: Floats
     unaligned: Floats  # [words]: the weight of coming from no source word.
 
     def posterior(self, probability: Floats) -> Floats:
-        weight = probability * self.prior
-        total = np.bincount(self.word, weight, len(self.unaligned)) + self.unaligned
-        return weight / total[self.word]
+        weight = probability.reshape(self.prior.shape) * self.prior
+        return weight / (weight.sum(axis=0) + self.unaligned)
 
 
 def build(corpus: TokenisedCorpus) -> Arrays:
@@ -40,13 +38,14 @@ def build(corpus: TokenisedCorpus) -> Arrays:
     model = _fit(list(map(_links, fitted)))
     if len(fitted) == len(bundles):
         return model
-    table = Table.of(**model)
+    table = Table.of(model["keys"], model["values"][:, [FORWARD]])
     likely = []
     for each in map(_links, bundles):
-        count = each.posterior(table[each.pair][:, FORWARD] + _NEW_PAIR)
-        (at,) = (count > _LIKELY).nonzero()
-        likely.append([column[at] for column in (*each[:3], count.astype(np.float32))])
+        count = each.posterior(table[each.pair] + _NEW_PAIR)
+        at = np.divmod(np.flatnonzero(count > _LIKELY), count.shape[1])
+        likely.append([column[at] for column in (each.pair, each.source, each.target, count)])
     pair, source, target, count = map(np.concatenate, zip(*likely, strict=True))
+    del likely
     keys, entry, sources, targets = _index(pair, source, target)
     return _table(keys, np.bincount(entry, count), sources, targets, fewest=1)
 
@@ -54,27 +53,24 @@ def build(corpus: TokenisedCorpus) -> Arrays:
 def _links(bundle: Bundle) -> _Links:
     tokens, targets = bundle.unpack()
     sources, pairs, prior = links(tokens, targets, tokens.segment[targets] - bundle.size)
+    prior *= 1 - tokens.traits[END, targets]
     stems = tokens.stems[targets]
-    _, stem, counts = np.unique(stems, return_inverse=True, return_counts=True)
-    at = (prior * (1 - tokens.traits[END, targets]) > 0).nonzero()
-    unaligned = _UNALIGNED * counts[stem] / len(stems)
-    return _Links(
-        pairs[at], sources[at], stems[at[1]], at[1].astype(np.int32), prior[at], unaligned
-    )
+    stem = distinct(stems).entry
+    unaligned = (_UNALIGNED * np.bincount(stem) / len(stems)).astype(np.float32)[stem]
+    return _Links(pairs, sources, np.broadcast_to(stems, pairs.shape), prior, unaligned)
 
 
 def _fit(parts: list[_Links]) -> Arrays:
-    keys, entry, sources, targets = _index(
-        *map(np.concatenate, zip(*(p[:3] for p in parts), strict=True))
-    )
-    entries = np.split(entry, np.cumsum([len(part.pair) for part in parts])[:-1])
-    forward = np.full(len(keys), 0.01)
+    hashes = zip(*((part.pair, part.source, part.target) for part in parts), strict=True)
+    keys, entry, sources, targets = _index(*(np.concatenate(each, axis=None) for each in hashes))
+    entries = np.split(entry, np.cumsum([part.pair.size for part in parts])[:-1])
+    forward = np.full(len(keys), 0.01, np.float32)
     for _ in range(_ROUNDS):
         posteriors = [
-            part.posterior(forward[own]) for part, own in zip(parts, entries, strict=True)
+            part.posterior(forward.take(own)) for part, own in zip(parts, entries, strict=True)
         ]
-        counts = np.bincount(entry, np.concatenate(posteriors), len(keys))
-        forward = _given(sources, counts)
+        counts = np.bincount(entry, np.concatenate(posteriors, axis=None), len(keys))
+        forward = _given(sources, counts).astype(np.float32)
     return _table(keys, counts, sources, targets, fewest=0.1)
 
 
