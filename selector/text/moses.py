@@ -73,8 +73,6 @@ class Moses:
         self.abbreviations = {f"{line}." for line in lines - self._before_numbers}
 
     def split(self, word: str) -> list[str]:
-        if word.isascii() and word.isalnum():
-            return [word]
         if plain := _PLAIN.fullmatch(word):
             return [*filter(None, plain.groups())]
         if _SHORT.fullmatch(word):

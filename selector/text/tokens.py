@@ -62,11 +62,13 @@ class Tokenizer:
         return b"".join(map(self._packed.__getitem__, words))
 
     def _pack_word(self, word: str) -> bytes:
-        if word.isalpha() and word.isascii():
-            return _pack(word)
-        packed, bare, last = self._packed, word[:-1], word[-1]
-        if last in ",." and bare.isalpha() and word not in self._moses.abbreviations:
-            return packed[bare] + packed[last]  # Most new words are known ones with a comma.
+        packed = self._packed
+        if word.isascii():  # Most new words are plain ones, or known ones with a comma or a stop.
+            if word.isalpha():
+                return _pack(word)
+            bare, last = word[:-1], word[-1]
+            if last in ",." and bare.isalpha() and word not in self._moses.abbreviations:
+                return packed[bare] + packed[last]
         tokens = self._moses.split(word)
         if len(tokens) == 1:
             return _pack(word)

@@ -99,10 +99,11 @@ def test_word_log_probs_follow_torch(request, kind, name):
     original = load("fluency", name)
     found, expected = [], []
     scored = by_candidate(request.getfixturevalue(kind), ROW)
-    for text, columns in zip(ROW[1:], scored, strict=True):
+    read = original.read([original.pieces(text) for text in ROW[1:]])
+    for text, columns, values in zip(ROW[1:], scored, read, strict=True):
         encoding = original.tokenizer(text, add_special_tokens=False)
         sums = np.zeros(len(words_of(text)))
-        for word, value in zip(encoding.word_ids(), original.read(encoding.input_ids), strict=True):
+        for word, value in zip(encoding.word_ids(), values, strict=True):
             sums[word] += float(value)
         found.extend(columns["word_log_prob"])
         expected.extend(sums)
@@ -115,8 +116,8 @@ def test_adequacy_columns_match_plain_loops_over_torch_vectors(encoder):
 
     def vectors(text):
         encoding = original.tokenizer(text, add_special_tokens=False)
-        sums = {}
-        for word, state in zip(encoding.word_ids(), original.read(encoding.input_ids), strict=True):
+        sums, (states,) = {}, original.read([encoding.input_ids])
+        for word, state in zip(encoding.word_ids(), states, strict=True):
             sums[word] = sums.get(word, 0) + state
         return [total / total.norm() for total in sums.values()]
 
@@ -132,7 +133,9 @@ def test_adequacy_columns_match_plain_loops_over_torch_vectors(encoder):
         for word in own:
             partner = source[int(np.argmax([word @ vector for vector in source]))]
             cosine = best(word, source)
-            expected.append([cosine, cosine - best(partner, own), best(word, rivals), coverage])
+            margin, over_rivals = cosine - best(partner, own), cosine - best(partner, rivals)
+            in_own = best(word, [other for other in own if other is not word])
+            expected.append([cosine, margin, best(word, rivals), coverage, over_rivals, in_own])
     np.testing.assert_allclose(score(encoder, texts), expected, atol=0.03)
 
 
@@ -234,7 +237,7 @@ def test_a_cached_export_is_served_without_torch(encoder):
         "export('adequacy', 'never/exported')"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.stdout == "(2, 4)\n"
+    assert done.stdout == "(2, 6)\n"
     assert "pip install '.[train-best]'" in done.stderr
 
 

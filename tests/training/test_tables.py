@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from selector.features import FAMILIES, load_resources
 from selector.features.language import DISCOUNTED, KEPT
@@ -15,6 +17,7 @@ from selector.text.tokens import ORDERS, Tokenizer, pair_hash, unpack
 from tests.training.made_up import make_rows
 from training.corpus.example import Corpus, Translation
 from training.features.builders import language
+from training.features.distinct import distinct
 from training.features.families import Families
 from training.features.tokenised import tokenise_corpus
 
@@ -110,3 +113,10 @@ def test_a_remembered_translation_gets_more_support_than_a_strangers(family):
     for values in FAMILIES[family].columns(batch, table).word.values():
         ((first, second),) = batch.sum_candidates(values)
         assert first > second
+
+
+@given(st.lists(st.integers(0, 5) | st.integers(2**32 - 5, 2**32 - 1), max_size=30))
+def test_distinct_hashes_are_those_of_numpy(values):
+    hashes = np.array(values, np.uint32)
+    expected = np.unique(hashes, return_index=True, return_inverse=True)
+    assert [each.tolist() for each in distinct(hashes)] == [each.tolist() for each in expected]

@@ -14,7 +14,7 @@ def suspect(c: Counts) -> Count:
     is_brief = (c.tokens < 10) | (c.flags & WIDE > 0)
     is_apart = (c.agreement < 0.2) | (is_brief & (c.agreement < 0.5) & (c.rare_words > 0))
     is_odd = (c.rare_words > 0.3 * c.tokens) | (c.copied_share > 0.7)
-    lacks_native_words = (c.native_words <= 0.3 * c.own_words) | (c.flags & WIDE > 0)
+    lacks_native_words = (c.native_words <= c.own_words / 3) | (c.flags & WIDE > 0)
     return ((is_apart | is_odd) & lacks_native_words) | (c.flags & FOREIGN > 0)
 
 

@@ -49,6 +49,13 @@ def test_any_word_is_split_as_sacremoses_splits_it(lang, word):
     assert ours.words(word) == theirs.tokenize(f"X {word} X", escape=False)[1:-1]
 
 
+@settings(max_examples=300)
+@given(word=st.lists(st.sampled_from([*scraps, "Mr", "日本"]), min_size=1, max_size=4).map("".join))
+def test_a_word_is_packed_as_its_tokens(word):
+    forms = unpack(ENGLISH.pack([word])).grams[0, :-1]
+    assert forms.tolist() == [form_hash(token) for token in ENGLISH.words(word)]
+
+
 def test_a_variety_has_the_rules_of_its_language():
     assert Tokenizer("fr-CA").words("l'eau") == ["l'", "eau"]
     assert Tokenizer("pt-BR").words("Sra.") == ["Sra."] != Tokenizer("").words("Sra.")
