@@ -13,7 +13,7 @@ from scipy.special import expit
 from selector.arrays import Floats
 
 _BATCH = 512
-_PASSES = 3
+_PASSES = 6
 _FEWEST_STEPS = 300
 _RATE = 2e-3  # At the first step. It falls to 0, since noise in the last steps favours an engine.
 _PULL = 60.0  # In n-grams: what a squared change of 1 in a weight costs, so data can outweigh it.
