@@ -45,6 +45,7 @@ UNITS, STEPS = 32, 50_000
 DRAWS = (2, 2, 4)  # How many engines each draw from a set has.
 RUN = 100  # Rows that share a draw of engines.
 BREVITY = 0.7  # Between engines that are too wordy and too terse, since either may come.
+CAUTION = 2  # Times a trained model's penalties, whose lexicon also tells what is untranslated.
 FAMILIES = ["surface", "unknowns", "consensus", "frequency"]
 SVM_FEATURES = [sentences.EXPECTED_UTILITY, "length", "word_agreement", *PENALTIES]
 NOTICE = (
@@ -112,6 +113,7 @@ def fit(draws: Sequence[Draw]) -> Package:
     # them holds for the pool's engines only.
     scale = np.where(np.array(SVM_FEATURES) == sentences.EXPECTED_UTILITY, 1, 1e-4)
     spec, svm = fit_linear_ranker(SVM_FEATURES, values, labelled, scale)
+    spec = replace(spec, penalties={name: CAUTION * cost for name, cost in PENALTIES.items()})
     scores = Ranker(spec, svm.decision_function).scores(values)
 
     artifacts = {

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from selector.arrays import Ints
+from selector.arrays import Bools, Ints
 from selector.graph import Graph
-from selector.pretrained.masking import Reading, readings
+from selector.pretrained.masking import masks
 from selector.pretrained.packing import packs, windows
 from selector.pretrained.pieces import Pieces, Splitter
 from selector.pretrained.settings import Settings
@@ -66,10 +66,10 @@ class Fluency:
             for text, ids in enumerate(texts):
                 questions += self._causal(text, ids)
         else:
-            for text, own in enumerate(readings(texts, self._settings)):
-                for reading in own:
-                    questions += self._masked(text, texts[text], reading)
-                    results[text][reading.hidden, 2] = 1
+            for text, own in enumerate(masks(texts, self._settings)):
+                results[text][:, 2] = own.any(axis=0)
+                for hidden in own:
+                    questions += self._masked(text, texts[text], hidden)
         for pack in packs([question.ids for question in questions], self._settings):
             packed = [questions[member] for member in pack.members]
             asked = [own[each.asked] for each, own in zip(packed, pack.slots, strict=True)]
@@ -89,12 +89,12 @@ class Fluency:
             pieces = np.array(window)
             yield _Question(text, read, pieces + len(read) - window.stop, pieces)
 
-    def _masked(self, text: int, ids: Sequence[int], reading: Reading) -> Iterator[_Question]:
+    def _masked(self, text: int, ids: Sequence[int], hidden: Bools) -> Iterator[_Question]:
         opening, closing, mask = self._settings.opening, self._settings.closing, self._settings.mask
         assert mask is not None
         for window in windows(len(ids), self._settings.window):
-            if len(asked := np.flatnonzero(reading.asked[window])):
-                read = [mask if reading.hidden[piece] else ids[piece] for piece in window]
+            if len(asked := np.flatnonzero(hidden[window])):
+                read = [mask if hidden[piece] else ids[piece] for piece in window]
                 framed = [*opening, *read, *closing]
                 yield _Question(text, framed, asked + len(opening), asked + window.start)
 
@@ -108,6 +108,6 @@ def _columns(pieces: Pieces, log_probs: NDArray[np.float32]) -> NDArray[np.float
     columns[:, 3] = counts
     columns[:, 4] = log_probs[:, 0].sum() / max(1, len(log_probs))
     columns[:, 5:6] = pieces.word_sums(log_probs[:, 2:])
-    # A piece that the model can see has a probability near 1, so what tells is how near.
+    # Among likely pieces, what tells is how near 1 the probability is.
     columns[:, 6:] = pieces.word_sums(np.log1p(np.abs(log_probs[:, :1]) / _LEAST_DOUBT))
     return columns

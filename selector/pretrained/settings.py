@@ -23,7 +23,7 @@ class Settings:
     window: int  # The most pieces of a text that the model reads at once.
     packs: bool  # Whether the graph takes positions and a mask, and so several texts in one run.
     width: int = 0  # Of an encoder's vectors.
-    reads_once: bool = False  # Else a masked model reads thrice, with every third piece hidden.
+    contested_only: bool = False  # Whether a masked model skips what all candidates wrote.
 
     def metadata(self) -> dict[str, str]:
         return {_KEY: json.dumps(asdict(self))}

@@ -12,7 +12,7 @@ from torch import Tensor
 from selector.arrays import Bools
 from selector.errors import ModelError
 from selector.pretrained.fluency import CONTEXT
-from selector.pretrained.masking import readings
+from selector.pretrained.masking import masks
 from selector.pretrained.settings import Kind, Settings
 from training.pretrained.cache import Family
 
@@ -43,8 +43,8 @@ class Original:
         if self.settings.kind != "masked":
             return [self._read(ids) for ids in texts]
         return [
-            self._read(ids, reading.hidden) * torch.tensor(reading.asked)[:, None]
-            for ids, (reading,) in zip(texts, readings(texts, self.settings), strict=True)
+            torch.stack([self._read(ids, hidden) for hidden in own]).sum(0)
+            for ids, own in zip(texts, masks(texts, self.settings), strict=True)
         ]
 
     def _read(self, ids: Sequence[int], hidden: Bools | None = None) -> Tensor:
@@ -57,10 +57,10 @@ class Original:
             return states[self.layer][0, places]
         if hidden is None:
             logits = self.model(input_ids=sequence, use_cache=False).logits[0, places - 1]
-        else:
-            sequence[0, places[torch.tensor(hidden)]] = settings.mask
-            logits = self.model(input_ids=sequence).logits[0, places]
-        return logits.log_softmax(1).gather(1, torch.tensor(ids)[:, None])
+            return logits.log_softmax(1).gather(1, torch.tensor(ids)[:, None])
+        sequence[0, places[asked := torch.tensor(hidden)]] = settings.mask
+        logits = self.model(input_ids=sequence).logits[0, places]
+        return logits.log_softmax(1).gather(1, torch.tensor(ids)[:, None]) * asked[:, None]
 
 
 def load(family: Family, name: str) -> Original:
@@ -127,5 +127,5 @@ def _settings(name: str, kind: Kind, config: Any, tokenizer: Any) -> Settings:
         mask=tokenizer.mask_token_id,
         window=window,
         packs=False,
-        reads_once=True,
+        contested_only=True,
     )
