@@ -12,6 +12,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.rows import read
 from benchmarks.sets import BenchmarkSet, load
@@ -165,4 +166,5 @@ def rebuild(sets: Path, folder: Path = general.FOLDER) -> None:
 
 
 if __name__ == "__main__":
-    rebuild(Path(sys.argv[1]))
+    with threadpool_limits(1):  # Or the sums, and so the model, would depend on the cores.
+        rebuild(Path(sys.argv[1]))

@@ -12,6 +12,7 @@ from training.targets.translations import FEWEST_SHOWN
 ALWAYS = 1e6  # A bias that no score outweighs.
 _FAR_AHEAD = 3.0  # Standard errors by which an engine must lead to be given a bias.
 _BIASES = (ALWAYS, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0)  # In typical margins.
+_BEST_OF_FIVE = 2.33  # Standard errors that chance gives one of five biases once in twenty times.
 _PRIOR_ROWS = 20  # How many unbiased rows the selection rates that are to be kept count as.
 _ROUNDS = 200
 
@@ -44,7 +45,9 @@ def _favour_leader(target: Target, scores: Floats, usable: Bools) -> Floats:
     safest = max(gains, key=lambda bias: gains[bias].value - gains[bias].error)
     # A gain that is clear as it stands needs no more safety, unless the bias clearly adds to it.
     adds = paired_test(target, choices[safest], choices[0])
-    return favour * (0 if gains[0].exceeds(PROBABLY) and not adds.exceeds(PROBABLY) else safest)
+    return favour * (
+        0 if gains[0].exceeds(PROBABLY) and not adds.exceeds(_BEST_OF_FIVE) else safest
+    )
 
 
 def _selection_rates(
