@@ -58,10 +58,10 @@ def main() -> None:
     weights = {name: _fit(examples, groups) for name, groups in classifier.MODELS.items()}
     (args.output / "weights.json").write_text(json.dumps(weights) + "\n")
     # Not compressed, since every start reads it.
-    np.savez(args.output / langid.INDEX.name, allow_pickle=False, **language_index())
+    np.savez(args.output / langid.INDEX.name, allow_pickle=False, **_language_index())
 
 
-def language_index() -> Arrays:
+def _language_index() -> Arrays:
     """The common words of all the frequency tables, so that naming a language reads one file."""
     paths = sorted((BUNDLED / "frequency").glob("*.npz"))
     parts = []

@@ -24,7 +24,7 @@ _WIDE = (
     (lazy("[\u3040-\u30ff]"), 0.4),
     (lazy("[\uac00-\ud7af]"), 1.4),
 )
-_ASCII_WORD = lazy("[A-Za-z0-9]+")  # Twice as quick as the next.
+_ASCII_WORD = lazy("[A-Za-z0-9]+")  # Quicker than the next.
 _WORD = lazy(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[{_MARKS}]++)++")
 _RUN = lazy(  # As `_WORD`, but kana and Thai stay together.
     rf"[\u3400-\u9fff]|[\u3040-\u309f]+|(?:[^\W_\u3040-\u309f\u3400-\u9fff]++|[{_MARKS}]++)++"

@@ -45,9 +45,8 @@ def _favour_leader(target: Target, scores: Floats, usable: Bools) -> Floats:
     safest = max(gains, key=lambda bias: gains[bias].value - gains[bias].error)
     # A gain that is clear as it stands needs no more safety, unless the bias clearly adds to it.
     adds = paired_test(target, choices[safest], choices[0])
-    return favour * (
-        0 if gains[0].exceeds(PROBABLY) and not adds.exceeds(_BEST_OF_FIVE) else safest
-    )
+    is_needless = gains[0].exceeds(PROBABLY) and not adds.exceeds(_BEST_OF_FIVE)
+    return favour * (0 if is_needless else safest)
 
 
 def _selection_rates(

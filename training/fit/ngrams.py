@@ -20,7 +20,7 @@ from training.targets.metrics import SCORE
 from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
 # The share of the general model that is mixed back into a fitted network. Rows come from a few
-# documents, whose quirks fitting takes for rules (Wortsman et al. 2022 mix in the same way).
+# documents, whose quirks fitting takes for rules.
 _GENERAL_SHARE = 0.25
 _HALVING = 1600  # With so many translated rows, that share is half as large.
 # How much of BLEU's brevity penalty may count. At 0 a selector would be rewarded for dropping words
