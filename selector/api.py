@@ -20,12 +20,12 @@ from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.notices import InputWatch, say_once
 from selector.request import Request, Unknowns, from_fields, from_row
 from selector.signals import Signals
-from selector.text.batch import MOST_ROWS
 from selector.text.row import prepare
 
 Location = str | os.PathLike[str]
 
 _GENERAL = str(general.FOLDER)
+_READ_AHEAD = 256  # Rows.
 
 
 class Selector:
@@ -130,7 +130,7 @@ class Selector:
                 raise
             if len(waiting) == size:
                 yield from map(self._logged, waiting, self.answer(waiting))
-                waiting, size = [], min(2 * size, MOST_ROWS)
+                waiting, size = [], min(2 * size, _READ_AHEAD)
 
     def answer(self, requests: Sequence[Request]) -> list[Choice]:
         """Choose for rows that are already checked, without logging. Every interface ends here."""

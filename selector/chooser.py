@@ -7,7 +7,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from selector import explore, ties
-from selector.arrays import keep_freed_memory
+from selector.arrays import Floats, keep_freed_memory
 from selector.checks import GRAVE, Checker, Glossary, Screening
 from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.model.explain import explain
@@ -17,7 +17,7 @@ from selector.text.batch import spans, tokenize
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
 
-_BATCH = 64_000  # Characters. Larger batches take more memory and are hardly quicker.
+_BATCH = 1 << 16  # Characters. Larger batches take more memory and are hardly quicker.
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,11 @@ class Chooser:
         if self._is_symmetric and batch.engines > 2:
             screenings = [*map(ties.keep_best_twins, texts, screenings, repeat(self._worst_first))]
         prediction = self.model.predict(batch, np.array([each.usable for each in screenings]))
-        best, confidence = prediction.engine.tolist(), prediction.confidence.tolist()
+        best = prediction.engine.tolist()
         if self._is_symmetric and self.model.ranker:
-            best = [*map(ties.break_tie, texts, screenings, confidence, best)]
-        quality = repeat(()) if prediction.quality is None else prediction.quality.tolist()
+            best = [*map(ties.break_tie, texts, screenings, prediction.confidence.tolist(), best)]
+        confidence = _rounded(prediction.confidence)
+        quality = repeat(()) if prediction.quality is None else _rounded(prediction.quality)
         return map(self._choice, requests, rows, screenings, best, confidence, quality)
 
     def _choice(
@@ -86,12 +87,12 @@ class Chooser:
             reason = reason if shown == best else EXPLORE
         text, faults, expected = request.candidates[shown], screening.faults[shown], None
         if spec := manifest.quality:
-            expected = round(quality[shown], 3) if GRAVE.isdisjoint(faults) else spec.lowest
+            expected = quality[shown] if GRAVE.isdisjoint(faults) else spec.lowest
         is_explained = options.explain and reason == MODEL
         return Choice(
             remove_marks(text, request.source)[0] if options.strip_marks else text,
             manifest.engines[shown],
-            1.0 if screening.reason else round(confidence[shown], 3),
+            1.0 if screening.reason else confidence[shown],
             reason,
             propensity,
             explain(self.model, row, np.array(screening.usable)) if is_explained else (),
@@ -99,3 +100,7 @@ class Chooser:
             expected,
             screening.faults,
         )
+
+
+def _rounded(values: Floats) -> list[list[float]]:
+    return values.astype(float).round(3).tolist()

@@ -20,7 +20,7 @@ from selector.checks.counts import Tally
 from selector.table import Table, read_arrays
 from selector.text.batch import spans, tokenize
 from selector.text.row import Row, prepare
-from selector.text.tokens import END, PUNCTUATION, Tokenizer, pair_hash, unpack
+from selector.text.tokens import END, PUNCTUATION, Tokenizer, hash_tokens, pair_hash
 
 SEED = 0
 LINKS = 4  # Translations that are kept for each stem.
@@ -88,7 +88,7 @@ def _presence(lines: Lines, lang: str) -> tuple[Hashes, sparse.csr_array]:
     columns: dict[int, int] = defaultdict(lambda: len(columns))
     cells = []
     for row, texts in enumerate(lines):
-        tokens = unpack(tokenizer.pack(prepare("", texts).candidates))
+        tokens = hash_tokens(tokenizer.split(prepare("", texts).candidates))
         is_word = tokens.traits[PUNCTUATION] + tokens.traits[END] == 0
         pairs = zip(tokens.stems[is_word].tolist(), tokens.segment[is_word].tolist(), strict=True)
         versions = Counter(stem for stem, _ in sorted(set(pairs)))

@@ -45,7 +45,7 @@ class _Outline(NamedTuple):
 
 class _Stems(NamedTuple):
     hashes: Hashes
-    weights: Floats
+    weights: list[float]
     total: float  # Of the weights.
 
 
@@ -142,18 +142,20 @@ def _weighted_stems(batch: Batch, segment: int, lang: str, kept: float) -> _Stem
     tokens, start = batch.tokens, batch.tokens.starts.item(segment)
     span = slice(start, start + math.ceil(tokens.lengths.item(segment) * kept))
     is_word = tokens.traits[PUNCTUATION, span] == 0
-    if (table := langid.table(lang)) is None:
-        weights = np.minimum(tokens.traits[LETTERS, span][is_word] / 6, 1)
-    else:
+    if frequencies := langid.look_up(tokens.lower[span][is_word], lang):
         # From 0.1 for function words to 1 for those rarer than one in 10,000.
-        weights = ((5.5 - table[tokens.lower[span][is_word]][:, 0]) / 2).clip(0.1, 1)
-    return _Stems(tokens.stems[span][is_word], weights, sum(weights.tolist()))
+        weights = [0.1 if f > 5.3 else 1 if f < 3.5 else (5.5 - f) / 2 for f in frequencies]
+    else:
+        weights = [min(n / 6, 1) for n in tokens.traits[LETTERS, span][is_word].tolist()]
+    return _Stems(tokens.stems[span][is_word], weights, sum(weights))
 
 
 def _coverage(links: Floats, theirs: _Stems, own: _Stems) -> tuple[float, float, float]:
     """From links [source, own]: the share of each side that is linked, and the source's weight."""
-    forward = float(links.max(axis=1, initial=0).dot(theirs.weights)) / (theirs.total + 0.5)
-    backward = float(links.max(axis=0, initial=0).dot(own.weights)) / (own.total + 0.5)
+    forward, backward = (
+        sum(map(mul, links.max(axis, initial=0).tolist(), side.weights)) / (side.total + 0.5)
+        for axis, side in ((1, theirs), (0, own))
+    )
     return forward, backward, min(theirs.total, 25)
 
 

@@ -14,6 +14,7 @@ from selector.checks.case import Case, Source
 # The kinds of word in a service's message or a refusal.
 TALK = ("translation", "sorry", "help", "error", "request", "service", "limit", "retry", "text")
 _SAMPLE = 1000  # Characters.
+_EDGE = re.compile(r"<(\w(?![?*+{]))?|>")
 _NOTHING = "^(?!)"  # A pattern that never matches.
 
 
@@ -56,4 +57,5 @@ def _languages() -> dict[str, dict[str, str]]:
 @cache
 def _pattern(kind: str, lang: str) -> re.Pattern[str]:
     words = _languages().get(lang, {}).get(kind, _NOTHING)
-    return re.compile(words.replace("<", r"\b").replace(">", r"\b"))
+    # A search skips ahead only if the pattern starts with letters, so look back for the edge.
+    return re.compile(_EDGE.sub(lambda m: rf"{m[1]}(?<!\w.)" if m[1] else r"\b", words))

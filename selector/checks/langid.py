@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from selector.arrays import Arrays, Hashes
+from selector.arrays import Arrays, Floats, Hashes, gather
 from selector.bundled import BUNDLED
 from selector.checks import surface
-from selector.table import Table, read_arrays
+from selector.table import read_arrays
 from selector.text.tokens import form_hash
 
 INDEX = BUNDLED / "checks" / "languages.npz"
@@ -57,6 +57,7 @@ def is_in_foreign_script(words: Sequence[str], lang: str) -> bool:
     )
 
 
+@cache
 def is_non_latin(lang: str) -> bool:
     return lang not in _ALSO_LATIN and any(lang in langs.split() for langs in _SCRIPTS.values())
 
@@ -87,22 +88,29 @@ def detect(text: str) -> str:
 
 def frequencies(words: Sequence[str], lang: str) -> list[float]:
     """Each word's, or none if the language has no table."""
-    found = table(lang)
-    return [] if found is None else found[_hashes(words)][:, 0].tolist()
+    return look_up(_hashes(words), lang)
+
+
+def look_up(hashes: Hashes, lang: str) -> list[float]:
+    """`frequencies`, from the hashes of words in lower case."""
+    keys, values = _table(lang)
+    if not len(keys):
+        return []
+    at = keys.searchsorted(hashes)
+    return (gather(values, at) * (gather(keys, at) == hashes)).tolist()
 
 
 def log_ratio(words: Sequence[str], lang: str, other: str) -> float | None:
     """By how many powers of ten the words are commoner in `lang` than in `other`, on average."""
-    first, second = frequencies(words, lang), frequencies(words, other)
+    hashes = _hashes(words)
+    first, second = look_up(hashes, lang), look_up(hashes, other)
     return (sum(first) - sum(second)) / len(words) if first and second else None
 
 
 def usual_words(lang: str) -> Hashes:
     """The hashes of the words that are not rare, or none if the language has no table."""
-    if not (path := _path(lang)).is_file():
-        return np.zeros(0, np.uint32)
-    keys, values = read_arrays(path, "keys", "values")
-    return keys[values[:, 0] > USUAL]
+    keys, values = _table(lang)
+    return keys[values > USUAL]
 
 
 def native_words(lang: str) -> Hashes:
@@ -112,10 +120,13 @@ def native_words(lang: str) -> Hashes:
     return index["keys"][index["is_native"] & is_own.take(index["langs"])]
 
 
-@lru_cache(maxsize=12)
-def table(lang: str) -> Table | None:
-    """From a lower-case word's hash to its frequency."""
-    return Table.load(path) if (path := _path(lang)).is_file() else None
+@cache
+def _table(lang: str) -> tuple[Hashes, Floats]:
+    """Sorted hashes and their frequencies. For a few words, a `Table` would not repay its index."""
+    if not (path := _path(lang)).is_file():
+        return np.zeros(0, np.uint32), np.zeros(0)
+    keys, values = read_arrays(path, "keys", "values")
+    return keys, values[:, 0]
 
 
 def _path(lang: str) -> Path:

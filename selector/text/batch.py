@@ -8,13 +8,13 @@ import numpy as np
 
 from selector.arrays import Floats, Ints, gather
 from selector.text.row import Row
-from selector.text.tokens import ORDERS, Tokenizer, Tokens, unpack
+from selector.text.tokens import ORDERS, Tokenizer, Tokens, hash_tokens
 
-MOST_ROWS = 256
+MOST_ROWS = 512
 STEM = ORDERS  # Where `Batch.shares` has the stems, after the n-grams.
 
 # One sort key holds a row, a hash and a place, since sorting is several times quicker than argsort.
-_PLACE_BITS, _HASH_BITS = 26, 30
+_PLACE_BITS, _HASH_BITS = 25, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +73,9 @@ def spans(rows: Sequence[Row], characters: int = 32_000) -> Iterator[slice]:
 def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Batch:
     """Tokenise between one and `MOST_ROWS` rows with the source's and the target's tokeniser."""
     count, engines = len(rows), len(rows[0].candidates)
-    tokens = unpack(
-        tokenizers[0].pack([row.source for row in rows])
-        + tokenizers[1].pack([text for row in rows for text in row.candidates])
+    tokens = hash_tokens(
+        tokenizers[0].split([row.source for row in rows]),
+        tokenizers[1].split([text for row in rows for text in row.candidates]),
     )
     row, side = gather(_layout(count, engines), tokens.segment, axis=1)
     first, lengths = int(tokens.starts[count]), tokens.lengths[count:].reshape(count, engines)

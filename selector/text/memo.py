@@ -1,23 +1,23 @@
 """A bounded cache of what is computed from a short string."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import AnyStr, TypeVar
 
-_MOST_KEYS = 80_000
+_MOST_KEYS = 20_000
 _LONGEST_KEY = 60
 
 T = TypeVar("T")
 
 
-class Memo(dict[str, T]):
-    """Quicker than `lru_cache` on a hit, which is where tokenising spends its time."""
+class Memo(dict[AnyStr, T]):
+    """Quicker than `lru_cache` on a hit, and it does not keep long keys."""
 
     __slots__ = ("_compute",)
 
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
+    def __init__(self, compute: Callable[[AnyStr], T]) -> None:
+        self._compute: Callable[[AnyStr], T] = compute
 
-    def __missing__(self, key: str) -> T:
+    def __missing__(self, key: AnyStr) -> T:
         value = self._compute(key)
         if len(key) <= _LONGEST_KEY:
             if len(self) >= _MOST_KEYS:

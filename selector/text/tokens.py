@@ -1,16 +1,18 @@
 """Segments as flat arrays of hashed tokens."""
 
 import re
-import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 
-from selector.arrays import Floats, Hashes, Ints
+from selector.arrays import Floats, Hashes, Ints, gather
+from selector.text.characters import CharacterTable, code_points
+from selector.text.crc import SpanHasher
 from selector.text.memo import Memo
-from selector.text.moses import Moses
+from selector.text.moses import Moses, spans
 
 ORDERS = 4
 REACH = np.arange(ORDERS)[:, None]  # How far back an n-gram of each order starts.
@@ -20,10 +22,8 @@ LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
 _END = "\0"  # Closes each segment. Cleaned text has no control characters.
 _STEM_LETTERS = 5
 _MOST_LETTERS = 30
-_RECORD = struct.Struct("=III6B2x")  # form, lower case, stem, traits
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_ALPHANUMERIC = re.compile(r"[^\W_]")
 _STEM_SEED = 0x85EBCA6B  # Keeps stems apart from words. A small one would only flip a letter.
 _MIX = np.array(0x9E3779B1, np.uint32)  # numpy would turn a scalar into an array on every use.
 
@@ -41,52 +41,53 @@ class Tokens:
     starts: Ints  # [segments]
     lengths: Ints  # [segments]: without the end token.
 
+    @classmethod
+    def of(cls, hashes: Hashes, traits: Floats) -> Self:
+        """`hashes` [3, tokens] has each token as it is written, in lower case, and as a stem."""
+        ends = traits[END].nonzero()[0]
+        starts = np.zeros(len(ends), np.intp)
+        starts[1:] = ends[:-1] + 1
+        lengths = ends - starts
+        segment = np.arange(len(ends)).repeat(lengths + 1)
+        position = np.arange(len(segment)) - starts[segment]
+        grams = ngrams(hashes[0], position)
+        return cls(grams, hashes[1], hashes[2], traits, segment, position, starts, lengths)
+
+
+class Split(NamedTuple):
+    """Segments as one text, and how its characters form tokens."""
+
+    text: str
+    roles: bytearray
+
 
 class Tokenizer:
-    """Moses tokens, with a bounded cache per word. Safe across threads.
+    """Moses tokens of cleaned text. Safe across threads.
 
     `lang` is a language tag, or "" if the language is not known.
     """
 
     def __init__(self, lang: str) -> None:
         self._moses = Moses(lang)
-        self._split, self._packed = Memo(self._moses.split), Memo(self._pack_word)
 
     def words(self, text: str) -> list[str]:
-        """The tokens of a cleaned segment. Each is a substring of it, in order."""
-        return [token for word in text.split() for token in self._split[word]]
+        """The tokens of a segment. Each is a substring of it, in order."""
+        return _cut_out(text, *spans(self._moses.roles(f"{text} ")))
 
-    def pack(self, texts: Sequence[str]) -> bytes:
-        """Cleaned segments in the form that `unpack` reads. Packs can be concatenated."""
-        words = f" {_END} ".join([*texts, ""]).split()
-        return b"".join(map(self._packed.__getitem__, words))
-
-    def _pack_word(self, word: str) -> bytes:
-        packed = self._packed
-        if word.isascii():  # Most new words are plain ones, or known ones with a comma or a stop.
-            if word.isalpha():
-                return _pack(word)
-            bare, last = word[:-1], word[-1]
-            if last in ",." and bare.isalpha() and word not in self._moses.abbreviations:
-                return packed[bare] + packed[last]
-        tokens = self._moses.split(word)
-        if len(tokens) == 1:
-            return _pack(word)
-        # Alone, any other token might be split again.
-        return b"".join([packed[t] if t.isalpha() or len(t) == 1 else _pack(t) for t in tokens])
+    def split(self, texts: Sequence[str]) -> Split:
+        text = f" {_END} ".join([*texts, ""])
+        return Split(text, self._moses.roles(text))
 
 
-def unpack(packed: bytes) -> Tokens:
-    records = np.frombuffer(packed, np.uint8).reshape(-1, _RECORD.size)
-    forms, lower, stems = records.view(np.uint32).T[:3].copy()
-    traits = records.T[12 : 12 + len(TRAITS)].astype(np.float32, order="C")
-    ends = traits[END].nonzero()[0]
-    starts = np.zeros(len(ends), np.intp)
-    starts[1:] = ends[:-1] + 1
-    lengths = ends - starts
-    segment = np.arange(len(ends)).repeat(lengths + 1)
-    position = np.arange(len(forms)) - starts[segment]
-    return Tokens(ngrams(forms, position), lower, stems, traits, segment, position, starts, lengths)
+def hash_tokens(*splits: Split) -> Tokens:
+    """The tokens of all the segments, which may be in several languages."""
+    texts, roles = zip(*splits, strict=True)
+    text = "".join(texts)
+    starts, stops = spans(b"".join(roles))
+    hashes, traits = _hashes(text, starts, stops), _traits(text, starts, stops)
+    if len(at := (traits[NUMBER] + traits[END]).nonzero()[0]):
+        hashes[2, at] = [*map(_SPECIAL_STEMS.__getitem__, _cut_out(text, starts[at], stops[at]))]
+    return Tokens.of(hashes, traits)
 
 
 def ngrams(forms: Hashes, position: Ints) -> Hashes:
@@ -111,25 +112,51 @@ def form_hash(token: str) -> int:
 _END_HASH = form_hash(_END)
 
 
-def _pack(token: str) -> bytes:
-    lower, size = token.lower(), len(token)
-    stem, number, punctuation, bracket = lower[:_STEM_LETTERS], False, False, False
-    if not token.isalpha():
-        if token == _END:
-            return _RECORD.pack(_END_HASH, _END_HASH, _END_HASH ^ _STEM_SEED, 0, 0, 0, 0, 0, 1)
-        if digits := _NUMBER.search(token):
-            stem, number = _THOUSANDS.sub("", digits[0]).replace(",", ".").lstrip("0"), True
-        elif not _ALPHANUMERIC.search(token):
-            punctuation, bracket = True, token in "([{)]}"
-    form = crc32(token.encode())
-    return _RECORD.pack(
-        form,
-        form if lower == token else crc32(lower.encode()),
-        crc32(stem.encode(), _STEM_SEED),
-        size if size < _MOST_LETTERS else _MOST_LETTERS,
-        token[0].isupper(),
-        number,
-        punctuation,
-        bracket,
-        0,
-    )
+def _cut_out(text: str, starts: Ints, stops: Ints) -> list[str]:
+    return [text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+
+
+_hash_spans = SpanHasher([0, 0, _STEM_SEED])
+
+
+def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
+    """[3, tokens], as spans of the text and of two copies of it in lower case."""
+    lower = text.lower()
+    bounds = np.array([[starts, starts, starts], [stops, stops, stops]])
+    if len(lower) > len(text):  # "İ" alone becomes two characters.
+        bounds[:, 1:] += (code_points(text) == ord("İ")).nonzero()[0].searchsorted(bounds[:, 1:])
+    np.minimum(bounds[1, 2], bounds[0, 2] + _STEM_LETTERS, out=bounds[1, 2])
+    bounds += np.array([[0], [len(text)], [len(text) + len(lower)]])
+    return _hash_spans(text.encode() + 2 * lower.encode(), *bounds)
+
+
+def _special_stem(token: str) -> int:
+    if not (digits := _NUMBER.search(token)):
+        return _END_HASH ^ _STEM_SEED
+    value = _THOUSANDS.sub("", digits[0]).replace(",", ".").lstrip("0")
+    return crc32(value.encode(), _STEM_SEED)
+
+
+_SPECIAL_STEMS = Memo(_special_stem)
+
+
+def _trait_bits(char: str) -> int:
+    """A bit for each of `TRAITS`, but with the bit of punctuation set where it is none."""
+    is_end, is_bracket = char == _END, char in "([{)]}"
+    bits = True, char.isupper(), char.isdecimal(), char.isalnum() or is_end, is_bracket, is_end
+    return sum(bit << at for at, bit in enumerate(bits))
+
+
+_CHARACTERS = CharacterTable(_trait_bits)
+_TRAITS_BY_BITS = (np.arange(64) >> np.arange(len(TRAITS))[:, None] & 1).astype(np.float32)
+_TRAITS_BY_BITS[PUNCTUATION] = 1 - _TRAITS_BY_BITS[PUNCTUATION]
+_TRAITS_BY_BITS[LETTERS] = 1 - _TRAITS_BY_BITS[END]
+
+
+def _traits(text: str, starts: Ints, stops: Ints) -> Floats:
+    """[TRAITS, tokens]. Only a token's first character can make it a capital one."""
+    bits = np.frombuffer(_CHARACTERS(text), np.uint8)
+    of_token = np.bitwise_or.reduceat(bits & (0xFF ^ 1 << CAPITAL), starts) | gather(bits, starts)
+    traits = gather(_TRAITS_BY_BITS, of_token, axis=1)
+    traits[LETTERS] *= np.minimum(stops - starts, _MOST_LETTERS)
+    return traits

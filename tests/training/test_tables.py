@@ -13,7 +13,7 @@ from selector.features.language import DISCOUNTED, KEPT
 from selector.features.lexicon import BACKWARD, FORWARD
 from selector.text.batch import tokenize
 from selector.text.row import prepare
-from selector.text.tokens import ORDERS, Tokenizer, pair_hash, unpack
+from selector.text.tokens import ORDERS, Tokenizer, hash_tokens, pair_hash
 from tests.training.made_up import make_rows
 from training.corpus.example import Corpus, Translation
 from training.features.builders import language
@@ -40,7 +40,9 @@ def sentences(count, seed):
 
 def stored_probability(table, history, word):
     """Interpolates the table's own numbers. `history` starts at the sentence's start."""
-    grams = unpack(TOKENIZERS[1].pack(["", " ".join([*history, word]).removesuffix(EDGE)])).grams
+    grams = hash_tokens(
+        TOKENIZERS[1].split(["", " ".join([*history, word]).removesuffix(EDGE)])
+    ).grams
     before, last = table[grams[:, len(history)]], table[grams[:, len(history) + 1]]
     probability = last[0, DISCOUNTED]
     for order in range(1, ORDERS):
@@ -93,7 +95,7 @@ def test_the_lexicon_finds_each_words_translation_in_any_order():
     table = table_of(shuffled, "lexicon")
 
     sources, targets = (
-        unpack(tokenizer.pack([" ".join(words)])).stems[:-1]
+        hash_tokens(tokenizer.split([" ".join(words)])).stems[:-1]
         for tokenizer, words in zip(TOKENIZERS, (truth, truth.values()), strict=True)
     )
     found = table[pair_hash(sources[:, None], targets)]  # [sources, targets, columns]

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from selector.arrays import Bools, Floats, Ints
+from selector.arrays import Bools, Floats, Hashes, Ints
 from selector.text.batch import Batch, spans, tokenize
-from selector.text.tokens import ORDERS, Tokenizer, Tokens, unpack
+from selector.text.tokens import ORDERS, Tokenizer, Tokens, hash_tokens
 from training.corpus.example import Corpus, Example, Translation
 from training.features.distinct import distinct
 
@@ -24,18 +23,19 @@ _LARGE = 60_000  # Translations. From here on, tables leave out what was seen on
 class Bundle:
     """Some translations, tokenised: their sources, then their targets."""
 
-    vocabulary: NDArray[np.void]  # Its distinct tokens, packed.
-    text: Ints  # [tokens]: places in the vocabulary, which take far less room than packed tokens.
+    hashes: Hashes  # [3, distinct tokens]
+    traits: Ints  # [TRAITS, distinct tokens]
+    text: Ints  # [tokens]: places among the distinct ones, which take far less room than `Tokens`.
     new_target: Bools  # [translations]: false where another source had the same translation.
     has_sources: bool
 
     @classmethod
-    def of(cls, packed: bytes, new_target: Bools, has_sources: bool) -> Self:
-        _, first, text = distinct(unpack(packed).grams[0])
-        tokens = np.frombuffer(packed, f"V{len(packed) // len(text)}")
-        return cls(
-            tokens[first], text.astype(np.min_scalar_type(len(first))), new_target, has_sources
-        )
+    def of(cls, tokens: Tokens, new_target: Bools, has_sources: bool) -> Self:
+        _, first, text = distinct(tokens.grams[0])
+        hashes = np.array([tokens.grams[0], tokens.lower, tokens.stems]).take(first, axis=1)
+        traits = tokens.traits.take(first, axis=1).astype(np.uint8)
+        places = text.astype(np.min_scalar_type(len(first)))
+        return cls(hashes, traits, places, new_target, has_sources)
 
     @property
     def size(self) -> int:
@@ -43,7 +43,8 @@ class Bundle:
 
     def unpack(self) -> tuple[Tokens, slice]:
         """The tokens, and which of them are the targets'."""
-        tokens = unpack(self.vocabulary.take(self.text).tobytes())
+        traits = self.traits.take(self.text, axis=1).astype(np.float32)
+        tokens = Tokens.of(self.hashes.take(self.text, axis=1), traits)
         return tokens, slice(tokens.starts[self.size], None)
 
 
@@ -91,8 +92,8 @@ def tokenise_corpus(
             part = translations[start : start + _AT_ONCE]
             sources, targets = zip(*part, strict=True)
             new = np.array([source_of[target] == source for source, target in part])
-            packed = tokenizers[0].pack(sources) + tokenizers[1].pack(targets)
-            bundles.append(Bundle.of(packed, new, any(sources)))
+            tokens = hash_tokens(tokenizers[0].split(sources), tokenizers[1].split(targets))
+            bundles.append(Bundle.of(tokens, new, any(sources)))
         (rows,) = ((block == number) & (weight > 0)).nonzero()
         blocks[number] = Block(bundles, [corpus.examples[row] for row in rows], weight[rows])
     return TokenisedCorpus(blocks, tokenizers, len(block_of) >= _LARGE)

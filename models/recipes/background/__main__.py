@@ -28,9 +28,10 @@ background (int32[4, words] ids) => (float[2, words] scores) {
     one = Constant <value = float {1}> ()
     zero = Constant <value = int8 {0}> ()
     lowest = Constant <value = uint8 {0}> ()  # Clipping at 0 is the ReLU.
-    hidden = com.microsoft.QGemm (
-        context, one, middle, hidden_weights, one, zero, hidden_bias, hidden_step, lowest
+    mixed = com.microsoft.MatMulIntegerToFloat (
+        context, hidden_weights, one, one, middle, zero, hidden_bias
     )
+    hidden = QuantizeLinear (mixed, hidden_step, lowest)
     wanted = com.microsoft.QGemm (hidden, one, lowest, output_weights, fit_step, zero, output_bias)
     word_bytes = Gather (word_vectors, word_row)
     word = Cast <to = 1> (word_bytes)
@@ -63,7 +64,7 @@ def save(student: Student, lessons: Lessons, folder: Path) -> None:
         context_vectors=(contexts.astype(int) + 128).astype(np.uint8),
         middle=np.array(128, np.uint8),
         hidden_weights=first,
-        hidden_bias=(student.hidden.bias / mixed_step).round().int().numpy(),
+        hidden_bias=(student.hidden.bias / mixed_step).round().numpy(),
         hidden_step=np.array(hidden_step / mixed_step, np.float32),
         output_weights=second,
         output_bias=(student.output.bias / wanted_step).round().int().numpy(),

@@ -6,7 +6,7 @@ import pytest
 from selector.checks import Checker
 from selector.errors import UsageError
 from selector.table import Table
-from selector.text.tokens import Tokenizer, pair_hash, unpack
+from selector.text.tokens import Tokenizer, hash_tokens, pair_hash
 
 SOURCE = "Bron byggdes 1937 av staden."
 GOOD, OTHER = "The bridge was built in 1937 by the city.", "The town built the bridge in 1937."
@@ -79,7 +79,7 @@ HARD = (
 
 
 def test_a_models_lexicon_finds_a_hallucination(screen):
-    source, target = (unpack(Tokenizer("en").pack([text])).stems for text in HARD[:2])
+    source, target = (hash_tokens(Tokenizer("en").split([text])).stems for text in HARD[:2])
     keys = np.sort(pair_hash(source[:4], target[[1, 2, 4, 5]]))
     lexicon = Table.of(keys, np.full((4, 3), 0.5, np.float32))
     assert screen("fi-en", *HARD, resources={"lexicon": lexicon}).faults == ((), ("unrelated",))

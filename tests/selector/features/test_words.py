@@ -12,7 +12,7 @@ from selector.features.matches import Memory, signatures
 from selector.model import ngrams
 from selector.text.batch import tokenize
 from selector.text.row import prepare
-from selector.text.tokens import Tokenizer, unpack
+from selector.text.tokens import Tokenizer, hash_tokens
 
 ENGLISH = Tokenizer("en")
 SENTENCES = st.lists(st.sampled_from(["a", "bb", "Ccc", "7", ","]), max_size=7).map(" ".join)
@@ -78,8 +78,10 @@ def test_a_rows_inputs_do_not_depend_on_its_batch(rows):
 
 def test_a_near_match_supports_the_words_of_its_translation():
     source = "den här kursen ges på engelska under hela våren i år"
-    target = unpack(ENGLISH.pack(["the course is taught in English"]))
-    signed = np.vstack([np.zeros(16, np.uint32), signatures(unpack(ENGLISH.pack([source])), 1)])
+    target = hash_tokens(ENGLISH.split(["the course is taught in English"]))
+    signed = np.vstack(
+        [np.zeros(16, np.uint32), signatures(hash_tokens(ENGLISH.split([source])), 1)]
+    )
     bounds = np.array([0, 0, len(target.position)])
     memory = Memory.load({"signatures": signed, "forms": target.grams[0], "bounds": bounds})
     candidates = "the course is given", "a class"

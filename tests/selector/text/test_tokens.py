@@ -1,7 +1,9 @@
 """The tokeniser against sacremoses, and the array code against plain loops."""
 
+import re
 import subprocess
 import sys
+import zlib
 from collections import Counter
 from functools import cache
 
@@ -14,7 +16,7 @@ from sacremoses import MosesTokenizer
 from selector.text.batch import MOST_ROWS, STEM, spans, tokenize
 from selector.text.clean import clean
 from selector.text.row import Row, prepare
-from selector.text.tokens import END, ORDERS, Tokenizer, form_hash, pair_hash, unpack
+from selector.text.tokens import END, ORDERS, Tokenizer, form_hash, hash_tokens, pair_hash
 
 ENGLISH = Tokenizer("en")
 sentences = st.lists(st.sampled_from(["a", "in", "the", "course", "Courses"]), max_size=7).map(
@@ -38,10 +40,10 @@ def both(lang):
     return Tokenizer(lang), theirs
 
 
-scraps = [*"..,,''`-/(\"%sSaé1٣²Ⅷя§", "कि", "क्", "한,", "No.", "Mr.", "z.B", "bzw.", "..."]
+scraps = [*"..,,''`-/(\"%sSaé1٣²Ⅷя§", "कि", "क्", "No.", "Mr.", "z.B", "bzw.", "..."]
 
 
-@pytest.mark.parametrize("lang", ["en", "de", "fr", "ko", ""])
+@pytest.mark.parametrize("lang", ["en", "de", "fr", "hi", ""])
 @settings(max_examples=300)
 @given(word=st.lists(st.sampled_from(scraps), min_size=1, max_size=8).map("".join))
 def test_any_word_is_split_as_sacremoses_splits_it(lang, word):
@@ -49,11 +51,33 @@ def test_any_word_is_split_as_sacremoses_splits_it(lang, word):
     assert ours.words(word) == theirs.tokenize(f"X {word} X", escape=False)[1:-1]
 
 
+def described(token):
+    """A token's three hashes and its traits, without arrays."""
+    number = re.search(r"\d+([.,]\d+)*", token)
+    stem = token.lower()[:5]
+    if number:
+        stem = re.sub(r"[.,](?=\d{3}(?!\d))", "", number[0]).replace(",", ".").lstrip("0")
+    hashes = form_hash(token), form_hash(token.lower()), zlib.crc32(stem.encode(), 0x85EBCA6B)
+    is_sign = not any(map(str.isalnum, token))
+    traits = min(len(token), 30), token[0].isupper(), bool(number), is_sign, token in "([{)]}", 0
+    return (*hashes, *traits)
+
+
+pieces = [*scraps, " ", "\u2009", "Mr", "日本", "İ", "ẞ", "😀", "Wort", "1,000", "0", "é" * 40]
+
+
 @settings(max_examples=300)
-@given(word=st.lists(st.sampled_from([*scraps, "Mr", "日本"]), min_size=1, max_size=4).map("".join))
-def test_a_word_is_packed_as_its_tokens(word):
-    forms = unpack(ENGLISH.pack([word])).grams[0, :-1]
-    assert forms.tolist() == [form_hash(token) for token in ENGLISH.words(word)]
+@given(st.lists(st.lists(st.sampled_from(pieces), max_size=8).map("".join), min_size=1, max_size=3))
+def test_hashes_and_traits_equal_a_plain_loop(texts):
+    tokens = hash_tokens(ENGLISH.split(texts))
+    found = np.vstack([tokens.grams[0], tokens.lower, tokens.stems, tokens.traits])
+    expected = [described(token) for text in texts for token in ENGLISH.words(text)]
+    assert [*map(tuple, found.T[tokens.traits[END] == 0].tolist())] == expected
+
+
+@pytest.mark.parametrize("lang", ["ko", ""])
+def test_a_korean_word_stays_whole_in_any_language(lang):
+    assert Tokenizer(lang).words("한국, 좋다.") == ["한국", ",", "좋다", "."]
 
 
 def test_a_variety_has_the_rules_of_its_language():
@@ -67,7 +91,7 @@ def test_tokenising_needs_none_of_the_slow_imports():
         from selector.text.row import prepare
         from selector.text.tokens import Tokenizer
         for lang in ("en", "pt-BR", "mul", ""):
-            Tokenizer(lang).pack(prepare("a", ["It's 3/4."]).candidates)
+            Tokenizer(lang).words(prepare("It's 3/4.", ["a"]).source)
         assert not {"sacremoses", "langcodes", "regex"} & sys.modules.keys()
     """
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -97,7 +121,7 @@ def ngrams_ending_at_each_token(text, order):
 
 @given(st.lists(sentences, min_size=1, max_size=4))
 def test_ngrams_and_places_equal_a_plain_loop(texts):
-    tokens, lengths = unpack(ENGLISH.pack(texts)), [len(text.split()) for text in texts]
+    tokens, lengths = hash_tokens(ENGLISH.split(texts)), [len(text.split()) for text in texts]
     places = [(segment, at) for segment, size in enumerate(lengths) for at in range(size + 1)]
     assert list(zip(tokens.segment, tokens.position, strict=True)) == places
     assert tokens.lengths.tolist() == lengths

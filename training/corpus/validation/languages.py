@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from selector.bundled import frequency_files
 from selector.table import Table
-from selector.text.tokens import LETTERS, PUNCTUATION, Tokenizer, unpack
+from selector.text.tokens import LETTERS, PUNCTUATION, Tokenizer, hash_tokens
 from training.corpus.example import Example
 from training.corpus.validation.stretches import stretches, where
 
@@ -32,6 +32,6 @@ def reversed_languages(examples: Sequence[Example], source: str, target: str) ->
 
 def _familiarity(texts: Sequence[str], table: Table, tokenizer: Tokenizer) -> float:
     """The mean log frequency of the words, in the language of `table`."""
-    tokens = unpack(tokenizer.pack(texts))
+    tokens = hash_tokens(tokenizer.split(texts))
     words = (tokens.traits[LETTERS] > 0) > tokens.traits[PUNCTUATION]
     return float(table[tokens.lower[words]].sum() / max(1, words.sum()))

@@ -1,0 +1,65 @@
+"""zlib's CRC-32 for many spans of a text at once.
+
+A CRC is linear: it is the XOR of a term for each byte, which depends only on the byte and on how
+many follow it, and a term for the span's length. So a whole text needs one look-up and one sum.
+"""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from selector.arrays import Hashes, Ints, gather
+
+_LONGEST = 64  # Bytes. A longer span is left to zlib.
+
+
+def _byte_terms() -> Hashes:
+    """[1 + _LONGEST, 256]: by a byte's place from the span's end. Line 0 is for those past it."""
+    terms = np.zeros((1 + _LONGEST, 256), np.uint32)
+    terms[1] = [crc32(bytes([byte])) ^ crc32(b"\0") for byte in range(256)]
+    for place in range(1, _LONGEST):
+        terms[place + 1] = terms[1, terms[place] & 0xFF] ^ (terms[place] >> 8)
+    return terms
+
+
+_BYTE_TERMS = _byte_terms().ravel()
+
+
+class SpanHasher:
+    """Hashes a line of spans for each of `seeds`, which are the values that the CRCs start from."""
+
+    def __init__(self, seeds: Sequence[int]) -> None:
+        self._seeds, sizes = seeds, range(1 + _LONGEST)
+        self._length_terms = np.array(
+            [[crc32(bytes(size), seed) for size in sizes] for seed in seeds], np.uint32
+        ).ravel()
+        self._lines = np.arange(len(seeds))[:, None] * len(sizes)
+
+    def __call__(self, data: bytes, starts: Ints, stops: Ints) -> Hashes:
+        """[seeds, spans]. Spans count characters of the UTF-8 `data`, and must be in order.
+
+        None may be empty or overlap another, and a character must follow the last.
+        """
+        codes = np.frombuffer(data, np.int8)
+        offsets = (codes >= -0x40).nonzero()[0]  # Bytes from 0x80 to 0xBF continue a character.
+        starts, stops = gather(offsets, starts), gather(offsets, stops)
+
+        # Count down to the stop of the span that started last, in lines of the table.
+        term = np.full(len(data), -256)
+        jumps = stops.ravel() << 8
+        jumps[1:] -= jumps[:-1].copy()
+        term[0] = 0
+        term[starts.ravel()] += jumps
+        np.add.accumulate(term, out=term)
+        term |= codes.view(np.uint8)
+
+        sums = np.zeros(1 + len(data), np.uint32)  # Of all the terms before each byte.
+        np.bitwise_xor.accumulate(_BYTE_TERMS.take(term, mode="clip"), out=sums[1:])
+        sizes = stops - starts
+        hashes = gather(self._length_terms, sizes + self._lines)
+        hashes ^= gather(sums, starts) ^ gather(sums, stops)
+        for at in (sizes.ravel() > _LONGEST).nonzero()[0].tolist():
+            seed = self._seeds[at // sizes.shape[1]]
+            hashes.flat[at] = crc32(data[starts.flat[at] : stops.flat[at]], seed)
+        return hashes
