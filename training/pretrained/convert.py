@@ -77,6 +77,9 @@ def _attempt(original: Original, target: Exported, compact: bool) -> float:
         network.trim()
     if compact:
         quantise(network, lambda: network(sample))
+    if settings.kind == "masked":
+        assert isinstance(network, Predictor)
+        network.narrow_if_possible(_inputs(checks, settings))
     onnx.save(_trace(network, sample, settings), target.graph)
 
     if isinstance(network, Encoder):

@@ -12,7 +12,9 @@ from selector.errors import ModelError
 from selector.languages import language
 from training.pretrained.cache import Exported, Family, cache_folder
 
-_RECIPE = 2  # Raise it when a model would be exported differently, so that the cache is renewed.
+_RECIPE = 3  # Raise it when a model would be exported differently, so that the cache is renewed.
+# A model of one language is as good as the multilingual one at half its depth.
+_FLUENCY = {"en": "distilbert/distilgpt2", "de": "distilbert/distilbert-base-german-cased"}
 _FILES = ("graph.onnx", "tokenizer.json")
 
 log = logging.getLogger(__name__)
@@ -22,9 +24,7 @@ def default_model(family: Family, target_lang: str) -> str:
     """The hub name of the model to use unless the user names one."""
     if family == "adequacy":
         return "sentence-transformers/LaBSE"
-    return (
-        "distilbert/distilgpt2" if language(target_lang) == "en" else "FacebookAI/xlm-roberta-base"
-    )
+    return _FLUENCY.get(language(target_lang), "FacebookAI/xlm-roberta-base")
 
 
 def export(family: Family, name_or_folder: str) -> Exported:
