@@ -40,4 +40,4 @@ class Graph:
 
     def apply(self, x: NDArray[Any]) -> NDArray[Any]:
         """Run a graph that has one input, `x`, and one output."""
-        return self(x=x)[0]
+        return self._session.run(self._outputs, {"x": x})[0]

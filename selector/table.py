@@ -20,6 +20,7 @@ class Table:
     keys: Hashes  # [1 + entries + 1]
     values: NDArray[Any]  # [1 + entries + 1, columns], with zeros up to a power of two columns.
     directory: Ints  # [2 ** bits]: where each run of keys with the same leading bits starts.
+    shift: Hashes  # []: how many bits of a key are not leading ones.
 
     @classmethod
     def load(cls, artifact: Path | bytes | Arrays) -> Self:
@@ -37,13 +38,13 @@ class Table:
         bits = len(keys).bit_length() + 1
         # An empty run starts at the next key that there is, so several may start at one key.
         runs = np.diff(closed[1:] >> (32 - bits), prepend=-1)
-        return cls(closed, padded, np.arange(1, len(closed), dtype=np.int32).repeat(runs))
+        directory = np.arange(1, len(closed), dtype=np.int32).repeat(runs)
+        return cls(closed, padded, directory, np.array(32 - bits, np.uint32))
 
     def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
         """Lines of `values`, as [*hashes.shape, columns]."""
         wanted, keys = hashes.ravel(), self.keys
-        run = wanted >> (33 - len(self.directory).bit_length())
-        at = gather(self.directory, run).astype(np.intp)
+        at = gather(self.directory, wanted >> self.shift).astype(np.intp)
         at += gather(keys, at) < wanted  # Few runs have more than two keys.
         found = gather(keys, at)
         if len(further := (found < wanted).nonzero()[0]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from selector.checks.terms import Glossary
 from selector.text.batch import Batch
 
 T = TypeVar("T")
-_COUNTS = [each.name for each in fields(Counts)]
+_COUNTS = attrgetter(*(each.name for each in fields(Counts)))
 
 
 class Setting(NamedTuple):
@@ -78,13 +79,15 @@ def cases(
     batch: Batch, raw: Sequence[Sequence[str]], setting: Setting, counts: Counts, rows: Ints
 ) -> list[Case]:
     """The candidates of the given rows, in order."""
-    places = (rows[:, None] * batch.engines + np.arange(batch.engines)).ravel()
-    which = places if len(rows) < len(raw) else slice(None)
-    values = zip(*[getattr(counts, name)[which].tolist() for name in _COUNTS], strict=True)
+    columns = _COUNTS(counts)
+    if len(rows) < len(raw):
+        places = (rows[:, None] * batch.engines + np.arange(batch.engines)).ravel()
+        columns = [column.take(places) for column in columns]
+    values = zip(*map(np.ndarray.tolist, columns), strict=True)
     found = []
-    sizes = counts.source_size[rows * batch.engines].tolist()
-    for at, size in zip(rows.tolist(), sizes, strict=True):
+    for at in rows.tolist():
         row, given = batch.rows[at], raw[at]
+        size = counts.source_size.item(at * batch.engines)
         source = Source(setting, batch, at, row.source, given[0], size)
         for engine, text in enumerate(row.candidates):
             source.cases.append(Case(*next(values), source, engine, text, given[engine + 1]))  # type: ignore[call-arg]

@@ -4,13 +4,14 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 
 from selector.checks import langid, surface
 from selector.text.batch import STEM, Batch
+from selector.text.characters import code_points
 from selector.text.tokens import CAPITAL, END, LETTERS, NUMBER, PUNCTUATION, form_hash
 
 Count = Any  # An array with a value for each candidate of a batch, or one candidate's value.
@@ -59,6 +60,7 @@ _LONG_WORD = 15  # Letters.
 _SLOTS = 1 << 18  # Tokens are looked up by the last bits of their hashes. A clash costs only time.
 _NATIVE_SLOTS = 1 << 15
 _USUAL, _BREAK, _STOP = 1, 2, 4  # Kinds of token.
+_KINDS = np.array([[_USUAL], [_BREAK], [_STOP]], np.uint8)
 
 
 class Tally:
@@ -91,7 +93,7 @@ class Tally:
         sums = dict(zip(values, stacked[:, rows:], strict=True))
         source_sums = dict(zip(values, stacked.take(row, axis=1), strict=True))
         letters = np.maximum(sums.pop("letters"), 1)
-        agreement = sums.pop("agreed_letters") / letters / max(engines - 1, 1)
+        agreement = sums.pop("agreed_letters") / letters
         copied_share = sums.pop("copied_letters") / letters
         is_lost = batch.shares[1:, 0, : batch.first] < tokens.traits[NUMBER, : batch.first]
         sizes = size[rows:].reshape(rows, engines)
@@ -116,12 +118,11 @@ class Tally:
     def _flags(self, texts: list[str]) -> Count:
         """[texts]"""
         texts = [*map(str.strip, texts)]
-        joined = _START.join(["", *texts, ""]).encode("utf-32-le", "surrogatepass")
-        codes = np.frombuffer(joined, np.uint32).astype(np.intp)
+        codes = code_points(_START.join(["", *texts, ""])).astype(np.intp)
         pairs = self._first.take(codes[:-1], mode="clip")
         pairs &= self._second.take(codes[1:], mode="clip")
-        lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
-        return np.bitwise_or.reduceat(pairs, lengths.cumsum() - lengths)
+        starts = [*accumulate([len(text) + 1 for text in texts[:-1]], initial=0)]
+        return np.bitwise_or.reduceat(pairs, starts)
 
     def _token_values(self, batch: Batch) -> dict[str, Count]:
         """[tokens]: what each token adds to its segment's counts."""
@@ -130,31 +131,31 @@ class Tally:
         kinds = self._kinds.take(lower & (_SLOTS - 1))
         has = traits.astype(bool)
         is_punctuation, is_capital, is_end = has[PUNCTUATION], has[CAPITAL], has[END]
+        is_usual, is_break, is_stop = (kinds & _KINDS).astype(bool)
         is_word = ~(is_punctuation | is_end)
         is_spelled = is_word & ~has[NUMBER]
         letters = traits[LETTERS] * is_word
-        in_source = batch.shares[0, STEM]
-        in_rivals = batch.shares[1:, STEM].sum(axis=0) - 1
+        in_source, in_rivals = batch.shares[0, STEM], batch.votes[STEM]
         is_own = is_spelled & (in_source == 0)
 
         # "a a", "a b a" or "a b c a b". The first tokens are a source's, where echoes do not count.
         echoes, stops = np.zeros(len(lower), bool), np.zeros(len(lower), bool)
         is_near = (lower[3:] == lower[1:-2]) | (bigrams[3:] == bigrams[:-3])
         echoes[3:] = (lower[3:] == lower[2:-1]) | (is_near & (letters[3:] > 3))
-        stops[:-1] = (kinds[:-1] & _STOP > 0) & ~is_end[1:]
+        stops[:-1] = is_stop[:-1] & ~is_end[1:]
         return {
             "letters": letters,
             "agreed_letters": letters * in_rivals,
             "copied_letters": letters * in_source,
             "copied_bigrams": batch.shares[0, 1] * (is_spelled & ~is_capital),
-            "rare_words": is_spelled & (kinds & _USUAL == 0),
+            "rare_words": is_spelled & ~is_usual,
             "own_words": is_own,
             "native_words": is_own & (self._native.take(lower & (_NATIVE_SLOTS - 1)) == lower),
             "own_capitals": is_capital & (in_rivals + in_source == 0) & (tokens.position > 0),
             "echoes": is_word & echoes,
             "long_words": traits[LETTERS] >= _LONG_WORD,
             "repeats": batch.copies[1] > 1,
-            "breaks": is_punctuation & (kinds & _BREAK > 0),
+            "breaks": is_punctuation & is_break,
             "stops": is_punctuation & stops,
         }
 

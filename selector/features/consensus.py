@@ -9,7 +9,7 @@ from selector.text.tokens import ORDERS
 
 def columns(batch: Batch, _: None) -> Columns:
     shares, side = batch.shares[:, :, batch.first :], batch.side[batch.first :]
-    votes = (shares[1:].sum(axis=0) - 1) / (batch.engines - 1)  # [ORDERS + 1, words]
+    votes = batch.votes[:, batch.first :]
     copies = np.log(batch.copies[:, batch.first :])
     sides = range(1, batch.engines + 1)
     return Columns(

@@ -29,11 +29,11 @@ class Columns:
     def merge(cls, families: Iterable[Self]) -> Self:
         merged = cls({}, {}, {}, {}, {})
         for family in families:
-            merged.word.update(family.word)
-            merged.place.update(family.place)
-            merged.phrase.update(family.phrase)
-            merged.candidate.update(family.candidate)
-            merged.source.update(family.source)
+            merged.word |= family.word
+            merged.place |= family.place
+            merged.phrase |= family.phrase
+            merged.candidate |= family.candidate
+            merged.source |= family.source
         return merged
 
     def only(self, names: Collection[str]) -> Self:

@@ -23,14 +23,14 @@ def links(tokens: Tokens, words: slice, source: Ints) -> tuple[Hashes, Hashes, F
 
     Returns the source stems, the keys of the pairs and the prior of each link, as [BAND, words].
     """
-    length = tokens.lengths.take(source)
-    along = (tokens.position[words] + 0.5) / (tokens.lengths.take(tokens.segment[words]) + 1)
-    opposite = along * (length + 1)
+    length, sizes = tokens.lengths.take(source), tokens.lengths + 1.0
+    size = sizes.take(source)
+    opposite = (tokens.position[words] + 0.5) / sizes.take(tokens.segment[words]) * size
     low = np.maximum(np.minimum(opposite.astype(np.intp) - BAND // 2, length - BAND), 0)
     stems = gather(tokens.stems, tokens.starts.take(source) + low + _OFFSETS)
     in_source = length.astype(np.float32) > _STEPS  # A short source does not fill the band.
     distance = np.abs((low + 0.5 - opposite).astype(np.float32) + _STEPS)
-    prior = np.exp(distance * (-_TENSION / (length + 1)).astype(np.float32))
+    prior = np.exp(distance * (-_TENSION / size).astype(np.float32))
     prior *= in_source
     prior /= prior.sum(axis=0) + 1e-9
     return stems, pair_hash(stems, tokens.stems[words]) * in_source, prior

@@ -29,7 +29,7 @@ def _columns(batch: Batch, scorer: Any) -> Columns:
         ]
     )
     means = batch.sum_candidates(scores.T) / np.maximum(batch.lengths, 1)  # [names, rows, engines]
-    against_rivals = means - means.mean(axis=2, keepdims=True)
+    against_rivals = means - batch.mean_of_row(means)
     of_word = against_rivals.reshape(len(scorer.names), -1).take(batch.candidate, axis=1)
     sums = (f"total_{name}" for name in scorer.names)
     return Columns(

@@ -13,18 +13,18 @@ def columns(batch: Batch, _: None) -> Columns:
     traits = tokens.traits[:, first:]
     source_traits = batch.sum_sources(tokens.traits[:, :first])  # [TRAITS, rows]
     own_traits = batch.sum_candidates(traits)  # [TRAITS, rows, engines]
-    source_length = tokens.lengths[:rows]
-    size, source_size = batch.sizes, source_length + 1.0  # With the end token: never 0.
+    source_length = tokens.lengths[:rows].astype(np.float32)
+    size, source_size = batch.sizes, source_length + 1  # With the end token: never 0.
     log_size, length_ratio = np.log(size), np.log(size / source_size[:, None])
 
-    votes = batch.shares[1:, :2, first:].sum(axis=0)  # [2, words]: for words and for bigrams.
-    agreement = (batch.sum_candidates(votes) / size - 1) / (batch.engines - 1)
-    repeated = batch.sum_candidates(1 - 1 / batch.copies[1, first:])
-    missing = 1 - batch.shares[1:, STEM, :first]  # [engines, source tokens]
-    lost_numbers = batch.sum_sources(missing * tokens.traits[NUMBER, :first]).T
-    added_numbers = batch.sum_candidates((1 - batch.shares[0, STEM, first:]) * traits[NUMBER])
+    agreement = batch.sum_candidates(batch.votes[:2, first:]) / size  # Of words and of bigrams.
+    repeated = size - batch.sum_candidates(np.reciprocal(batch.copies[1, first:]))
+    # [sides, tokens]: the numbers that each side lacks.
+    missing = (1 - batch.shares[:, STEM]) * tokens.traits[NUMBER]
+    lost_numbers = batch.sum_sources(missing[1:, :first]).T
+    added_numbers = batch.sum_candidates(missing[0, first:])
 
-    relative_length = log_size - log_size.sum(axis=1, keepdims=True) / batch.engines
+    relative_length = log_size - batch.mean_of_row(log_size)
     of_candidate = np.array([log_size, length_ratio, relative_length, agreement[0], agreement[1]])
     of_word = gather(of_candidate.reshape(5, -1), batch.candidate, axis=1)
     return Columns(
@@ -36,7 +36,7 @@ def columns(batch: Batch, _: None) -> Columns:
             "in_text": 1 - traits[END],
         },
         place={
-            "nearness_to_start": 1 / (1 + tokens.position[first:]),
+            "nearness_to_start": 1 / (1 + tokens.position[first:].astype(np.float32)),
             "log_length": of_word[0],
             "length_ratio": of_word[1],
             "length_against_rivals": of_word[2],
@@ -44,7 +44,7 @@ def columns(batch: Batch, _: None) -> Columns:
             "bigram_agreement": of_word[4],
         },
         candidate={
-            "length": batch.lengths,
+            "length": size - 1,
             "token_length": own_traits[LETTERS] / size,
             "length_ratio": length_ratio,
             "length_mismatch": np.abs(length_ratio),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -19,11 +19,12 @@ class Ranker:
 
     def scores(self, values: Floats) -> Floats:
         """From [rows, engines, `spec.features`] to [rows, engines], in typical margins."""
-        spec = self.spec
-        score = pairwise_scores(values, self.svm) / spec.scale + spec.engine_bias
-        for name, cost in spec.penalties.items():
-            score -= cost * values[..., spec.features.index(name)]
-        return score
+        score = pairwise_scores(values, self.svm) / self.spec.scale + self.spec.engine_bias
+        return score - np.add.reduce(values * self._costs, axis=2)
+
+    @cached_property
+    def _costs(self) -> Floats:
+        return np.array([self.spec.penalties.get(name, 0) for name in self.spec.features], "f4")
 
 
 def pairwise_scores(values: Floats, svm: Callable[[Floats], Floats]) -> Floats:
@@ -46,8 +47,8 @@ def choose(score: Floats, usable: Bools) -> Ints:
 def margins(score: Floats, usable: Bools) -> Floats:
     """[rows, engines]: how far each candidate is ahead of the best usable one of its rivals."""
     _, rival = _pairs(score.shape[1])
-    rivals = np.where(usable, score, -np.inf).take(rival, axis=1).reshape(*score.shape, -1)
-    return np.where(usable, score - rivals.max(axis=2), -np.inf)
+    score = np.where(usable, score, -np.inf)
+    return score - score.take(rival, axis=1).reshape(*score.shape, -1).max(axis=2)
 
 
 def confidence_inputs(margin: Floats, values: Floats, names: Sequence[str]) -> Floats:

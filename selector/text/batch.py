@@ -36,6 +36,7 @@ class Batch:
     sizes: Floats  # [rows, engines]: the same with the end token, and so never 0.
     starts: Ints  # [rows * engines]: each candidate's first word.
     shares: Floats  # [sides, ORDERS + 1, tokens]: how much of this n-gram or stem that side has.
+    votes: Floats  # [ORDERS + 1, tokens]: for a candidate's token, the mean of its rivals' shares.
     copies: Floats  # [ORDERS + 1, tokens]: how often the token's own side has it.
     group: Ints  # [ORDERS + 1, tokens]: the same number for the same text in the same row.
 
@@ -56,8 +57,11 @@ class Batch:
 
     def sum_at_equal_length(self, values: Floats) -> Floats:
         """Sum [..., words] to [..., rows, engines], as if a row's were equally long."""
-        usual = self.sizes.sum(axis=1, keepdims=True) / self.engines
-        return self.sum_candidates(values) / self.sizes * usual
+        return self.sum_candidates(values) / self.sizes * self.mean_of_row(self.sizes)
+
+    def mean_of_row(self, values: Floats) -> Floats:
+        """From [..., rows, engines] to [..., rows, 1]. On a row or two, `mean` is far slower."""
+        return np.add.reduce(values, axis=-1, keepdims=True) / self.engines
 
 
 def spans(rows: Sequence[Row], characters: int = 32_000) -> Iterator[slice]:
@@ -80,7 +84,7 @@ def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Ba
     row, side = gather(_layout(count, engines), tokens.segment, axis=1)
     first, lengths = int(tokens.starts[count]), tokens.lengths[count:].reshape(count, engines)
     candidate, starts = tokens.segment[first:] - count, tokens.starts[count:] - first
-    places = first, row, side, candidate, lengths, lengths + 1.0, starts
+    places = first, row, side, candidate, lengths, lengths.astype(np.float32) + 1, starts
     overlap = _overlap(tokens, row, side, engines + 1)
     return Batch(rows, engines, tokenizers, tokens, *places, *overlap)
 
@@ -92,7 +96,9 @@ def _layout(rows: int, engines: int) -> Ints:
     return np.array([np.r_[np.arange(rows), row], np.r_[np.zeros(rows, int), engine + 1]])
 
 
-def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats, Floats, Ints]:
+def _overlap(
+    tokens: Tokens, row: Ints, side: Ints, sides: int
+) -> tuple[Floats, Floats, Floats, Ints]:
     hashes = np.concatenate([tokens.grams, tokens.stems[None]])  # [ORDERS + 1, tokens]
     keys = (hashes >> (32 - _HASH_BITS)).astype(np.int64)
     keys |= row << _HASH_BITS
@@ -115,4 +121,6 @@ def _overlap(tokens: Tokens, row: Ints, side: Ints, sides: int) -> tuple[Floats,
     # Where a side has "the" twice and this one three times, each of the three is two thirds shared.
     shares = gather(counts.reshape(sides, groups), group, axis=1)
     shares /= copies
-    return np.minimum(shares, 1, out=shares), copies, group
+    np.minimum(shares, 1, out=shares)
+    votes = (np.add.reduce(shares[1:]) - 1) / max(sides - 2, 1)
+    return shares, votes, copies, group

@@ -10,7 +10,7 @@ from selector.arrays import gather
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32)[1:]  # Less its BOM.
 
 
 class CharacterTable:

@@ -36,29 +36,30 @@ class SpanHasher:
         ).ravel()
         self._lines = np.arange(len(seeds))[:, None] * len(sizes)
 
-    def __call__(self, data: bytes, starts: Ints, stops: Ints) -> Hashes:
-        """[seeds, spans]. Spans count characters of the UTF-8 `data`, and must be in order.
+    def __call__(self, data: bytes, bounds: Ints) -> Hashes:
+        """[seeds, spans], from their starts and stops [2, seeds, spans] in characters of UTF-8.
 
-        None may be empty or overlap another, and a character must follow the last.
+        Spans must be in order. None may be empty or overlap another, or end where `data` does.
         """
-        codes = np.frombuffer(data, np.int8)
-        offsets = (codes >= -0x40).nonzero()[0]  # Bytes from 0x80 to 0xBF continue a character.
-        starts, stops = gather(offsets, starts), gather(offsets, stops)
+        codes = np.frombuffer(data, np.uint8)
+        if not data.isascii():  # Bytes from 0x80 to 0xBF continue a character.
+            bounds = gather((codes & 0xC0 != 0x80).nonzero()[0], bounds)
+        starts, stops = bounds[0], bounds[1]
 
         # Count down to the stop of the span that started last, in lines of the table.
         term = np.full(len(data), -256)
         jumps = stops.ravel() << 8
-        jumps[1:] -= jumps[:-1].copy()
+        jumps[1:] = jumps[1:] - jumps[:-1]
         term[0] = 0
         term[starts.ravel()] += jumps
         np.add.accumulate(term, out=term)
-        term |= codes.view(np.uint8)
+        term |= codes
 
         sums = np.zeros(1 + len(data), np.uint32)  # Of all the terms before each byte.
         np.bitwise_xor.accumulate(_BYTE_TERMS.take(term, mode="clip"), out=sums[1:])
         sizes = stops - starts
-        hashes = gather(self._length_terms, sizes + self._lines)
-        hashes ^= gather(sums, starts) ^ gather(sums, stops)
+        at_bounds = gather(sums, bounds)
+        hashes = at_bounds[0] ^ at_bounds[1] ^ gather(self._length_terms, sizes + self._lines)
         for at in (sizes.ravel() > _LONGEST).nonzero()[0].tolist():
             seed = self._seeds[at // sizes.shape[1]]
             hashes.flat[at] = crc32(data[starts.flat[at] : stops.flat[at]], seed)

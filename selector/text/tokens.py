@@ -127,7 +127,7 @@ def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
         bounds[:, 1:] += (code_points(text) == ord("İ")).nonzero()[0].searchsorted(bounds[:, 1:])
     np.minimum(bounds[1, 2], bounds[0, 2] + _STEM_LETTERS, out=bounds[1, 2])
     bounds += np.array([[0], [len(text)], [len(text) + len(lower)]])
-    return _hash_spans(text.encode() + 2 * lower.encode(), *bounds)
+    return _hash_spans(text.encode() + 2 * lower.encode(), bounds)
 
 
 def _special_stem(token: str) -> int:
