@@ -12,6 +12,7 @@ from selector.errors import SelectorError, UsageError
 from selector.pipe.process import ctrl_c_deferred, guarded_streams
 
 BAD_DATA, INTERRUPTED = 1, 130
+_YOUNG_OBJECTS = 20_000  # More than a batch makes, so the collector need not look at each.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,6 +33,7 @@ def _main(argv: Sequence[str] | None) -> int:
         from selector.pipe.run import run
 
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         gc.enable()
     try:
         return 0 if run(args, _report) else BAD_DATA

@@ -31,6 +31,7 @@ _MOST_CHARACTERS = 700
 _LEXICON_WEIGHT = 2.0  # Of the evidence of a model's own lexicon, whose quality is unknown.
 _ANCHOR = lazy(r"\d+|[%{<@#$€£]")
 _MARKS = (",，、،", ":：;；", '"“”„«»「」', "(（")
+_KIND_OF_MARK = {mark: kind for kind, marks in enumerate(_MARKS) for mark in marks}
 _MARK = lazy(f"[{''.join(_MARKS)}]")
 
 
@@ -118,8 +119,9 @@ def _form(case: Case) -> list[float]:
 
 
 def _outline(text: str) -> _Outline:
-    found = _MARK().findall(text)
-    marks = [sum(map(kind.__contains__, found)) for kind in _MARKS]
+    marks = [0] * len(_MARKS)
+    for mark in _MARK().findall(text):
+        marks[_KIND_OF_MARK[mark]] += 1
     return _Outline(
         _ANCHOR().findall(text), marks, surface.ending(text), len(surface.sentences(text))
     )

@@ -4,7 +4,6 @@ No check rests on these alone: a word counts only where the source has none of i
 """
 
 import re
-from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ _NOTHING = "^(?!)"  # A pattern that never matches.
 
 
 def has(kind: str, text: str, lang: str) -> bool:
-    return bool(_found((kind,), text, lang))
+    return bool(_pattern(kind, lang).search(text.lower()))
 
 
 def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> set[str]:
@@ -28,13 +27,13 @@ def unprompted(text: str, case: Case, kinds: tuple[str, ...] = TALK) -> set[str]
     # Services and language models fall back on English.
     langs = {"en", source.setting.target_lang or langid.detect(case.text)}
     if found := _found(kinds, text[:_SAMPLE], *langs):
-        found -= _found(found, source.text, *langs, source_lang(source))
+        found -= _found(kinds, source.text, *langs, source_lang(source))
     return found
 
 
-def _found(kinds: Collection[str], text: str, *langs: str) -> set[str]:
+def _found(kinds: tuple[str, ...], text: str, *langs: str) -> set[str]:
     text = text.lower()
-    return {kind for lang in langs for kind in kinds if _pattern(kind, lang).search(text)}
+    return {kind for kind, pattern in _patterns(kinds, langs) if pattern.search(text)}
 
 
 def covers(source: Source) -> bool:
@@ -52,6 +51,11 @@ def _languages() -> dict[str, dict[str, str]]:
 
     languages = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return languages | dict.fromkeys(("nb", "nn", "no"), languages["da"])
+
+
+@cache
+def _patterns(kinds: tuple[str, ...], langs: tuple[str, ...]) -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, _pattern(kind, lang)) for lang in set(langs) for kind in kinds]
 
 
 @cache

@@ -14,7 +14,6 @@ def suspect(c: Counts) -> Count:
 
 def fails(case: Case) -> bool:
     source = case.source
-    rivals = [rival for rival in case.rivals if rival.size > case.size]
     if not keywords.has("negation", source.text, keywords.source_lang(source)):
         return False
     lang = source.setting.target_lang or langid.detect(case.text)
@@ -22,7 +21,8 @@ def fails(case: Case) -> bool:
         return False
     return any(
         keywords.has("negation", rival.text, lang) and _adds_nothing(case.text, rival.text)
-        for rival in rivals
+        for rival in case.rivals
+        if rival.size > case.size
     )
 
 

@@ -131,13 +131,14 @@ def _is_credible(rival: Case) -> bool:
 def _doubt(case: Case, rival: Case) -> float:
     """The log odds against one of two candidates that disagree."""
     talk = len(_talk(case) - _talk(rival))
-    allies = sum(_overlap(case, other) > 0.5 for other in case.rivals if other.text != case.text)
+    others = [other for other in case.rivals if other is not rival and other.text != case.text]
+    allies = sum(_overlap(case, other) > 0.5 for other in others)
     return _log_odds(case) + _TALK * talk - _ALLY * min(allies, 2)
 
 
 def _overlap(case: Case, rival: Case) -> float:
     own, theirs = _trigrams(case), _trigrams(rival)
-    return max(surface.share(own, theirs), surface.share(theirs, own))
+    return len(own & theirs) / (min(len(own), len(theirs)) or 1)
 
 
 @per_text
