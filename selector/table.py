@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from selector.arrays import Arrays, Hashes, Ints, gather
 
 _LEAST, _GREATEST = np.array([[0], [0xFFFFFFFF]], np.uint32)
+_FEW = 40  # Keys. To search for so few is quicker than to step on to the next.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,12 @@ class Table:
         at = gather(self.directory, wanted >> self.shift).astype(np.intp)
         at += gather(keys, at) < wanted  # Few runs have more than two keys.
         found = gather(keys, at)
-        if len(further := (found < wanted).nonzero()[0]):
+        further = (found < wanted).nonzero()[0]
+        if len(further) > _FEW:
+            at[further] = stepped = at[further] + 1
+            found[further] = keys[stepped]
+            further = further[keys[stepped] < wanted[further]]
+        if len(further):
             at[further] = searched = keys.searchsorted(wanted[further])
             found[further] = keys[searched]
         at *= found == wanted
