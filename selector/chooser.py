@@ -17,7 +17,7 @@ from selector.text.batch import spans, tokenize
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
 
-_BATCH = 1 << 16  # Characters. Larger batches take more memory and are hardly quicker.
+_BATCH = 135_000  # Characters: what the pipe reads at once. Larger batches are no quicker.
 
 
 @dataclass(frozen=True)

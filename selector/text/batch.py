@@ -10,11 +10,11 @@ from selector.arrays import Floats, Ints, gather
 from selector.text.row import Row
 from selector.text.tokens import ORDERS, Tokenizer, Tokens, hash_tokens
 
-MOST_ROWS = 512
+MOST_ROWS = 2048
 STEM = ORDERS  # Where `Batch.shares` has the stems, after the n-grams.
 
 # One sort key holds a row, a hash and a place, since sorting is several times quicker than argsort.
-_PLACE_BITS, _HASH_BITS = 25, 30
+_HASH_BITS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +65,16 @@ class Batch:
 
 
 def spans(rows: Sequence[Row], characters: int = 32_000) -> Iterator[slice]:
-    """Cut rows into runs that are small enough for a batch to stay in the processor's cache."""
+    """Cut rows into runs of at most so many characters. A longer row is a run of its own."""
     start = size = 0
-    for stop, row in enumerate(rows, 1):
-        size += len(row.source) + sum(map(len, row.candidates))
-        if size >= characters or stop - start == MOST_ROWS or stop == len(rows):
-            yield slice(start, stop)
-            start, size = stop, 0
+    for at, row in enumerate(rows):
+        own = len(row.source) + sum(map(len, row.candidates))
+        if at > start and (size + own > characters or at - start == MOST_ROWS):
+            yield slice(start, at)
+            start, size = at, 0
+        size += own
+    if rows:
+        yield slice(start, len(rows))
 
 
 def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Batch:
@@ -100,19 +103,20 @@ def _overlap(
     tokens: Tokens, row: Ints, side: Ints, sides: int
 ) -> tuple[Floats, Floats, Floats, Ints]:
     hashes = np.concatenate([tokens.grams, tokens.stems[None]])  # [ORDERS + 1, tokens]
+    place_bits = hashes.size.bit_length()
     keys = (hashes >> (32 - _HASH_BITS)).astype(np.int64)
     keys |= row << _HASH_BITS
-    keys <<= _PLACE_BITS
+    keys <<= place_bits
     keys = keys.ravel()
     keys |= np.arange(keys.size)
     keys.sort()
 
-    same_text = keys >> _PLACE_BITS
+    same_text = keys >> place_bits
     sorted_group = np.zeros(keys.size, np.intp)
     np.not_equal(same_text[1:], same_text[:-1], out=sorted_group[1:])
     np.add.accumulate(sorted_group, out=sorted_group)
     group = np.empty(hashes.shape, np.intp)
-    group.ravel()[keys & ((1 << _PLACE_BITS) - 1)] = sorted_group
+    group.ravel()[keys & ((1 << place_bits) - 1)] = sorted_group
 
     groups = int(sorted_group[-1]) + 1
     cell = group + side * groups
