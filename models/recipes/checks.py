@@ -20,7 +20,8 @@ from selector.checks.counts import Tally
 from selector.table import Table, read_arrays
 from selector.text.batch import spans, tokenize
 from selector.text.row import Row, prepare
-from selector.text.tokens import END, PUNCTUATION, Tokenizer, hash_tokens, pair_hash
+from selector.text.tokens import Tokenizer, hash_tokens, pair_hash
+from selector.text.traits import END, PUNCTUATION
 
 SEED = 0
 LINKS = 4  # Translations that are kept for each stem.

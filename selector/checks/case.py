@@ -82,7 +82,7 @@ def cases(
     columns = _COUNTS(counts)
     if len(rows) < len(raw):
         places = (rows[:, None] * batch.engines + np.arange(batch.engines)).ravel()
-        columns = [column.take(places) for column in columns]
+        columns = tuple(column.take(places) for column in columns)
     values = zip(*map(np.ndarray.tolist, columns), strict=True)
     found = []
     for at in rows.tolist():

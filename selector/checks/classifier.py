@@ -17,7 +17,8 @@ from selector.checks.patterns import lazy
 from selector.features.lexicon import BACKWARD, FORWARD
 from selector.table import Table
 from selector.text.batch import Batch
-from selector.text.tokens import LETTERS, PUNCTUATION, pair_hash
+from selector.text.tokens import pair_hash
+from selector.text.traits import LETTERS, PUNCTUATION
 
 FOLDER = BUNDLED / "checks"
 # Each kind of evidence has a group of features. A model is fitted for each case that arises.

@@ -12,7 +12,8 @@ import numpy as np
 from selector.checks import langid, surface
 from selector.text.batch import STEM, Batch
 from selector.text.characters import code_points
-from selector.text.tokens import CAPITAL, END, LETTERS, NUMBER, PUNCTUATION, form_hash
+from selector.text.tokens import form_hash
+from selector.text.traits import CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
 
 Count = Any  # An array with a value for each candidate of a batch, or one candidate's value.
 

@@ -8,7 +8,7 @@ from selector.features.family import Columns, Family
 from selector.graph import Graph
 from selector.table import Table
 from selector.text.batch import Batch
-from selector.text.tokens import CAPITAL, NUMBER
+from selector.text.traits import CAPITAL, NUMBER
 
 CONTEXT = 3  # Words before the one that is scored.
 # The first ids stand for words outside the vocabulary, and for the edge of a segment.

@@ -7,7 +7,7 @@ import numpy as np
 
 from selector.features.family import Columns, Family
 from selector.text.batch import Batch
-from selector.text.tokens import END
+from selector.text.traits import END
 
 
 def _family(name: str, about: str) -> Family:

@@ -5,7 +5,7 @@ import numpy as np
 from selector.arrays import gather
 from selector.features.family import Columns, Family
 from selector.text.batch import STEM, Batch
-from selector.text.tokens import BRACKET, CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
+from selector.text.traits import BRACKET, CAPITAL, END, LETTERS, NUMBER, PUNCTUATION
 
 
 def columns(batch: Batch, _: None) -> Columns:

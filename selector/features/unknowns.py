@@ -4,7 +4,8 @@ import numpy as np
 
 from selector.features.family import Columns, Family
 from selector.text.batch import Batch
-from selector.text.tokens import CAPITAL, LETTERS, NUMBER, PUNCTUATION, form_hash
+from selector.text.tokens import form_hash
+from selector.text.traits import CAPITAL, LETTERS, NUMBER, PUNCTUATION
 
 _SHORTEST_COPY = 4  # Letters. Shorter words are often the same in both languages by chance.
 _LONGEST_NAME = 10  # A longer word with a capital is more often a compound than a name.

@@ -14,7 +14,8 @@ from selector.arrays import Floats, Ints, gather
 from selector.features.family import Columns
 from selector.model.manifest import NetworkSpec
 from selector.text.batch import Batch
-from selector.text.tokens import END, ORDERS, REACH
+from selector.text.tokens import ORDERS, REACH
+from selector.text.traits import END
 
 _AT_ONCE = 1024  # N-grams whose inputs fit in the processor's cache.
 # For each order, four words that cover the n-gram and then its two neighbours, from its last word.

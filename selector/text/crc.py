@@ -46,7 +46,8 @@ class SpanHasher:
             bounds = gather((codes & 0xC0 != 0x80).nonzero()[0], bounds)
         starts, stops = bounds[0], bounds[1]
 
-        # Count down to the stop of the span that started last, in lines of the table.
+        # Each byte's line of the table is its distance to the stop of the span that started last.
+        # That falls by one from byte to byte, and jumps at each start.
         term = np.full(len(data), -256)
         jumps = stops.ravel() << 8
         jumps[1:] = jumps[1:] - jumps[:-1]
@@ -55,7 +56,7 @@ class SpanHasher:
         np.add.accumulate(term, out=term)
         term |= codes
 
-        sums = np.zeros(1 + len(data), np.uint32)  # Of all the terms before each byte.
+        sums = np.zeros(1 + len(data), np.uint32)  # The XOR of all the terms before each byte.
         np.bitwise_xor.accumulate(_BYTE_TERMS.take(term, mode="clip"), out=sums[1:])
         sizes = stops - starts
         at_bounds = gather(sums, bounds)

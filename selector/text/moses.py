@@ -41,7 +41,8 @@ _APOSTROPHE = {"en": _ENGLISH_APOSTROPHE, "fr": _FRENCH_APOSTROPHE, "it": _FRENC
 _NO_LANGUAGE = ("", "und", "mul")  # Not given, undetermined, many.
 _SCRIPTS = {"zh": ["Han"], "ja": ["Hiragana", "Katakana", "Han"]}
 
-# A character's role. Most follow from its own shape, and the rest from the shape of its word.
+# A character's role: in no token, a token alone, the first of one, or joined to what is before it.
+# For a stop, a comma or an apostrophe, it depends on the whole word.
 _SPACE, _ALONE, _FIRST, _JOINS, _DEPENDS = range(5)
 _ROLES = bytes.maketrans(b" #asr0`-.',", bytes([_SPACE, _ALONE] + [_JOINS] * 6 + [_DEPENDS] * 3))
 
@@ -64,7 +65,7 @@ class Moses:
 
     def roles(self, text: str) -> bytearray:
         """What `spans` reads: a byte for each character of `text`, which must end in a space."""
-        shape = self._shapes(text).replace(b", ", b"# ")
+        shape = self._shapes(text).replace(b", ", b"# ")  # A last comma is a sign like any other.
         roles, stop = bytearray(shape.translate(_ROLES)), 0
         while (at := roles.find(_DEPENDS, stop)) >= 0:
             start, stop = roles.rfind(_SPACE, 0, at) + 1, roles.find(_SPACE, at)

@@ -8,20 +8,17 @@ from zlib import crc32
 
 import numpy as np
 
-from selector.arrays import Floats, Hashes, Ints, gather
-from selector.text.characters import CharacterTable, code_points
+from selector.arrays import Floats, Hashes, Ints
+from selector.text.characters import code_points
 from selector.text.crc import SpanHasher
 from selector.text.memo import Memo
 from selector.text.moses import Moses, spans
+from selector.text.traits import END, END_TOKEN, NUMBER, find_traits
 
 ORDERS = 4
 REACH = np.arange(ORDERS)[:, None]  # How far back an n-gram of each order starts.
-TRAITS = ("letters", "capital", "number", "punctuation", "bracket", "end")
-LETTERS, CAPITAL, NUMBER, PUNCTUATION, BRACKET, END = range(len(TRAITS))
 
-_END = "\0"  # Closes each segment. Cleaned text has no control characters.
 _STEM_LETTERS = 5
-_MOST_LETTERS = 30
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _STEM_SEED = 0x85EBCA6B  # Keeps stems apart from words. A small one would only flip a letter.
@@ -75,16 +72,16 @@ class Tokenizer:
         return _cut_out(text, *spans(self._moses.roles(f"{text} ")))
 
     def split(self, texts: Sequence[str]) -> Split:
-        text = f" {_END} ".join([*texts, ""])
+        text = f" {END_TOKEN} ".join([*texts, ""])
         return Split(text, self._moses.roles(text))
 
 
 def hash_tokens(*splits: Split) -> Tokens:
-    """The tokens of all the segments, which may be in several languages."""
+    """The tokens of one or more segments, which may be in several languages."""
     texts, roles = zip(*splits, strict=True)
     text = "".join(texts)
     starts, stops = spans(b"".join(roles))
-    hashes, traits = _hashes(text, starts, stops), _traits(text, starts, stops)
+    hashes, traits = _hashes(text, starts, stops), find_traits(text, starts, stops)
     if len(at := (traits[NUMBER] + traits[END]).nonzero()[0]):
         hashes[2, at] = [*map(_SPECIAL_STEMS.__getitem__, _cut_out(text, starts[at], stops[at]))]
     return Tokens.of(hashes, traits)
@@ -109,7 +106,7 @@ def form_hash(token: str) -> int:
     return crc32(token.encode())
 
 
-_END_HASH = form_hash(_END)
+_END_HASH = form_hash(END_TOKEN)
 
 
 def _cut_out(text: str, starts: Ints, stops: Ints) -> list[str]:
@@ -122,7 +119,7 @@ _hash_spans = SpanHasher([0, 0, _STEM_SEED])
 def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
     """[3, tokens], as spans of the text and of two copies of it in lower case."""
     lower = text.lower()
-    bounds = np.array([[starts, starts, starts], [stops, stops, stops]])
+    bounds = np.array([[starts] * 3, [stops] * 3])  # [2, 3, tokens]
     if len(lower) > len(text):  # "İ" alone becomes two characters.
         bounds[:, 1:] += (code_points(text) == ord("İ")).nonzero()[0].searchsorted(bounds[:, 1:])
     np.minimum(bounds[1, 2], bounds[0, 2] + _STEM_LETTERS, out=bounds[1, 2])
@@ -131,6 +128,7 @@ def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
 
 
 def _special_stem(token: str) -> int:
+    """Of a number, which is its value however it is written, or of the end token."""
     if not (digits := _NUMBER.search(token)):
         return _END_HASH ^ _STEM_SEED
     value = _THOUSANDS.sub("", digits[0]).replace(",", ".").lstrip("0")
@@ -138,25 +136,3 @@ def _special_stem(token: str) -> int:
 
 
 _SPECIAL_STEMS = Memo(_special_stem)
-
-
-def _trait_bits(char: str) -> int:
-    """A bit for each of `TRAITS`, but with the bit of punctuation set where it is none."""
-    is_end, is_bracket = char == _END, char in "([{)]}"
-    bits = True, char.isupper(), char.isdecimal(), char.isalnum() or is_end, is_bracket, is_end
-    return sum(bit << at for at, bit in enumerate(bits))
-
-
-_CHARACTERS = CharacterTable(_trait_bits)
-_TRAITS_BY_BITS = (np.arange(64) >> np.arange(len(TRAITS))[:, None] & 1).astype(np.float32)
-_TRAITS_BY_BITS[PUNCTUATION] = 1 - _TRAITS_BY_BITS[PUNCTUATION]
-_TRAITS_BY_BITS[LETTERS] = 1 - _TRAITS_BY_BITS[END]
-
-
-def _traits(text: str, starts: Ints, stops: Ints) -> Floats:
-    """[TRAITS, tokens]. Only a token's first character can make it a capital one."""
-    bits = np.frombuffer(_CHARACTERS(text), np.uint8)
-    of_token = np.bitwise_or.reduceat(bits & (0xFF ^ 1 << CAPITAL), starts) | gather(bits, starts)
-    traits = gather(_TRAITS_BY_BITS, of_token, axis=1)
-    traits[LETTERS] *= np.minimum(stops - starts, _MOST_LETTERS)
-    return traits

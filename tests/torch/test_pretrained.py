@@ -15,7 +15,7 @@ from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
 from selector.pretrained.pieces import Splitter
 from selector.text.tokens import Tokenizer
-from training.pretrained import CachedScorer, Exported, export, quantise
+from training.pretrained import CachedScorer, Exported, default_model, export, quantise
 from training.pretrained.original import load
 
 CAUSAL = "distilbert/distilgpt2"
@@ -262,6 +262,8 @@ def test_wrong_or_damaged_files_are_named(tmp_path):
         ("fluency", "llama", transformers.AutoModelForCausalLM, CAUSAL, True),
         ("fluency", "bloom", transformers.AutoModelForCausalLM, CAUSAL, False),
         ("fluency", "roberta", transformers.AutoModelForMaskedLM, MASKED, True),
+        # Its layers share their weights, so the last cannot be spared any pieces.
+        ("fluency", "albert", transformers.AutoModelForMaskedLM, MASKED, True),
         ("adequacy", "mpnet", transformers.AutoModel, ENCODER, True),
     ],
 )
@@ -272,6 +274,11 @@ def test_other_architectures_export_from_a_folder(
     scorer = served(family, tmp_path)
     assert scorer._settings.packs == packs
     assert np.isfinite(score(scorer, [SOURCE, LONG, "No"])).all()
+
+
+def test_a_variety_has_the_default_model_of_its_language():
+    assert default_model("fluency", "de-AT") == default_model("fluency", "de")
+    assert len({default_model("fluency", lang) for lang in ("de", "en", "es", "sv")}) == 3
 
 
 def test_a_huge_table_in_four_bits_keeps_the_cosines(tmp_path, monkeypatch, encoder):

@@ -43,9 +43,9 @@ regression (float[rows, inputs] x) => (float[rows] y) {
 """
 
 
-def build_graph(text: str, **constants: NDArray[Any]) -> onnx.ModelProto:
-    """A graph from ONNX's text form and the values of its constants."""
-    opsets = f'"": {_OPSET}' + ', "com.microsoft": 1' * ("com.microsoft" in text)
+def build_graph(text: str, *domains: str, **constants: NDArray[Any]) -> onnx.ModelProto:
+    """A graph from ONNX's text form and its constants. `domains` has operators beyond ONNX's."""
+    opsets = ", ".join([f'"": {_OPSET}', *(f'"{domain}": 1' for domain in domains)])
     model = onnx.parser.parse_model(f"<ir_version: {_IR_VERSION}, opset_import: [{opsets}]>{text}")
     model.graph.initializer.extend(
         numpy_helper.from_array(v, name) for name, v in constants.items()

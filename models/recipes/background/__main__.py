@@ -61,6 +61,7 @@ def save(student: Student, lessons: Lessons, folder: Path) -> None:
     mixed_step, wanted_step = context_step * first_step, hidden_step * second_step
     graph = build_graph(
         _GRAPH,
+        "com.microsoft",
         context_vectors=(contexts.astype(int) + 128).astype(np.uint8),
         middle=np.array(128, np.uint8),
         hidden_weights=first,

@@ -16,7 +16,8 @@ from sacremoses import MosesTokenizer
 from selector.text.batch import MOST_ROWS, STEM, spans, tokenize
 from selector.text.clean import clean
 from selector.text.row import Row, prepare
-from selector.text.tokens import END, ORDERS, Tokenizer, form_hash, hash_tokens, pair_hash
+from selector.text.tokens import ORDERS, Tokenizer, form_hash, hash_tokens, pair_hash
+from selector.text.traits import END
 
 ENGLISH = Tokenizer("en")
 sentences = st.lists(st.sampled_from(["a", "in", "the", "course", "Courses"]), max_size=7).map(

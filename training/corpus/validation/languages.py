@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from selector.bundled import frequency_files
 from selector.table import Table
-from selector.text.tokens import LETTERS, PUNCTUATION, Tokenizer, hash_tokens
+from selector.text.tokens import Tokenizer, hash_tokens
+from selector.text.traits import LETTERS, PUNCTUATION
 from training.corpus.example import Example
 from training.corpus.validation.stretches import stretches, where
 

@@ -7,7 +7,7 @@ import numpy as np
 from selector.arrays import Arrays, Floats, Hashes, Ints
 from selector.features.lexicon import BACKWARD, FORWARD, RELATIVE, links
 from selector.table import Table
-from selector.text.tokens import END
+from selector.text.traits import END
 from training.features.distinct import distinct
 from training.features.tokenised import Bundle, TokenisedCorpus
 
