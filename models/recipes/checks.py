@@ -27,7 +27,6 @@ SEED = 0
 LINKS = 4  # Translations that are kept for each stem.
 LEAST_DICE = 0.12
 HELD_OUT = 1000  # The last rows, which the classifier sees through a dictionary made without them.
-NATIVE = 0.5  # Powers of ten by which a native word is commoner than in any other language.
 SHORT = 60  # Characters. Such sentences are rare in news, so they count several times.
 
 Lines = list[list[str]]  # For each sentence: the source, then every translation.
@@ -71,14 +70,8 @@ def _language_index() -> Arrays:
         common = values[:, 0] >= langid.INDEXED
         parts.append((keys[common], values[common, 0], np.full(common.sum(), lang, np.uint8)))
     keys, values, langs = map(np.concatenate, zip(*parts, strict=True))
-    names, is_native = np.array([path.stem for path in paths]), np.zeros(len(keys), bool)
-    _, word = np.unique(keys, return_inverse=True)
-    for lang, name in enumerate(names):
-        foreign = ~np.array([langid.same(name, other) for other in names])[langs]
-        elsewhere = np.full(len(keys), langid.INDEXED)
-        np.maximum.at(elsewhere, word[foreign], values[foreign].astype(float))
-        is_native |= (langs == lang) & (values >= elsewhere[word] + NATIVE)
-    columns = {"keys": keys, "values": values, "is_native": is_native, "langs": langs}
+    names = np.array([path.stem for path in paths])
+    columns = {"keys": keys, "values": values, "langs": langs}
     order = keys.argsort(kind="stable")
     return {name: each[order] for name, each in columns.items()} | {"names": names}
 

@@ -31,8 +31,7 @@ class Counts:
     copied_share: Count  # The share of its letters in words that the source has too.
     copied_bigrams: Count  # Bigrams of the source that end in a lower-case word.
     rare_words: Count  # Those that are rare or unknown in the target language.
-    own_words: Count  # Those that the source lacks,
-    native_words: Count  # and of them, those that belong to the target language above all.
+    target_lead: Count  # The sum of `langid.leads` over its words that the source lacks.
     own_capitals: Count  # Capitalised words that no other text of the row has.
     echoes: Count  # Words that recur at once.
     long_words: Count  # Long enough to hold a loop.
@@ -59,7 +58,6 @@ _START = "\x1e"  # Put before each text.
 _BREAKS = (*surface.STOPS, *":：(（[/|—–-→>", "...")
 _LONG_WORD = 15  # Letters.
 _SLOTS = 1 << 18  # Tokens are looked up by the last bits of their hashes. A clash costs only time.
-_NATIVE_SLOTS = 1 << 15
 _USUAL, _BREAK, _STOP = 1, 2, 4  # Kinds of token.
 _KINDS = np.array([[_USUAL], [_BREAK], [_STOP]], np.uint8)
 
@@ -74,9 +72,7 @@ class Tally:
         self._kinds[usual % _SLOTS] = _USUAL
         self._kinds[[form_hash(token) % _SLOTS for token in _BREAKS]] |= _BREAK
         self._kinds[[form_hash(token) % _SLOTS for token in (*surface.STOPS, "...")]] |= _STOP
-        native = langid.native_words(target_lang)
-        self._native = np.zeros(_NATIVE_SLOTS, np.uint32)  # Whole hashes, so no other word passes.
-        self._native[native % _NATIVE_SLOTS] = native
+        self._leads = langid.leads(target_lang)
 
     def __call__(self, batch: Batch, raw: Sequence[Sequence[str]]) -> Counts:
         """Arrays of shape [rows * engines]."""
@@ -150,8 +146,7 @@ class Tally:
             "copied_letters": letters * in_source,
             "copied_bigrams": batch.shares[0, 1] * (is_spelled & ~is_capital),
             "rare_words": is_spelled & ~is_usual,
-            "own_words": is_own,
-            "native_words": is_own & (self._native.take(lower & (_NATIVE_SLOTS - 1)) == lower),
+            "target_lead": self._leads[lower * is_own][:, 0],
             "own_capitals": is_capital & (in_rivals + in_source == 0) & (tokens.position > 0),
             "echoes": is_word & echoes,
             "long_words": traits[LETTERS] >= _LONG_WORD,

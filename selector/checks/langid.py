@@ -14,11 +14,12 @@ import numpy as np
 from selector.arrays import Arrays, Floats, Hashes, gather
 from selector.bundled import BUNDLED
 from selector.checks import surface
-from selector.table import read_arrays
+from selector.table import Table, read_arrays
 from selector.text.tokens import form_hash
 
 INDEX = BUNDLED / "checks" / "languages.npz"
 INDEXED = 2.8  # The least frequency of a word in the index of all languages.
+_ABSENT = INDEXED - 1  # A word that the index lacks is taken to be ten times rarer than that.
 USUAL = 2.0  # One word in 300,000.
 _SAMPLE = 300  # Characters that are enough to tell a language.
 # Second names, and languages too close to tell apart in one sentence.
@@ -74,8 +75,7 @@ def guess(words: Sequence[str]) -> tuple[str, float]:
     if not len(found):
         return "", 0.0
     langs = index["langs"][found]
-    # A word that the index lacks is taken to be ten times rarer than the rarest that it has.
-    best = np.bincount(langs, index["values"][found] - (INDEXED - 1)).argmax()
+    best = np.bincount(langs, index["values"][found] - _ABSENT).argmax()
     return str(index["names"][best]), np.count_nonzero(langs == best) / len(words)
 
 
@@ -113,11 +113,18 @@ def usual_words(lang: str) -> Hashes:
     return keys[values > USUAL]
 
 
-def native_words(lang: str) -> Hashes:
-    """The hashes of common words that are several times rarer in every other language."""
+def leads(lang: str) -> Table:
+    """For each common word, by how much it is more frequent in `lang` than in any other language.
+
+    Where the sum over a text's words is positive, `guess` can find no other.
+    """
     index = _index()
-    is_own = np.array([same(name, lang) for name in index["names"].tolist()])
-    return index["keys"][index["is_native"] & is_own.take(index["langs"])]
+    keys, values = index["keys"], index["values"].astype(np.float32) - _ABSENT
+    is_own = np.array([same(name, lang) for name in index["names"].tolist()]).take(index["langs"])
+    is_first = np.diff(keys, prepend=~keys[0]) != 0
+    own, other = best = np.zeros((2, np.count_nonzero(is_first)), np.float32)
+    np.maximum.at(best.ravel(), is_first.cumsum() - 1 + len(own) * ~is_own, values)
+    return Table.of(keys[is_first], (own - other)[:, None])
 
 
 @cache
@@ -135,8 +142,7 @@ def _path(lang: str) -> Path:
 
 @cache
 def _index() -> Arrays:
-    """Every language's common words: sorted `keys`, with `values`, `is_native`, and `langs` as
-    places in `names`."""
+    """Every language's common words: sorted `keys`, `values`, and `langs` as places in `names`."""
     with np.load(INDEX) as arrays:
         return dict(arrays)
 

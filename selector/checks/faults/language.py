@@ -6,6 +6,7 @@ from selector.checks.counts import FOREIGN, WIDE, Count, Counts
 from selector.checks.faults.untranslated import needs_translating
 
 _SAMPLE = 600  # Characters.
+_MOSTLY = 0.6  # A share of the words.
 _LEAST_WORDS = 4  # To call a language foreign without the frequencies of both it and the target.
 
 
@@ -14,8 +15,10 @@ def suspect(c: Counts) -> Count:
     is_brief = (c.tokens < 10) | (c.flags & WIDE > 0)
     is_apart = (c.agreement < 0.2) | (is_brief & (c.agreement < 0.5) & (c.rare_words > 0))
     is_odd = (c.rare_words > 0.3 * c.tokens) | (c.copied_share > 0.7)
-    lacks_native_words = (c.native_words <= c.own_words / 3) | (c.flags & WIDE > 0)
-    return ((is_apart | is_odd) & lacks_native_words) | (c.flags & FOREIGN > 0)
+    may_be_foreign = (
+        (c.target_lead <= 0) | (c.rare_words > _MOSTLY * c.tokens) | (c.flags & WIDE > 0)
+    )
+    return ((is_apart | is_odd) & may_be_foreign) | (c.flags & FOREIGN > 0)
 
 
 def fails(case: Case) -> bool:
@@ -47,9 +50,9 @@ def fails(case: Case) -> bool:
     # A language without a table shows only in words that the target lacks, where a rival has few.
     short = [word for word in lower if len(word) <= 10]  # Tables lack most compounds too.
     return (
-        case.rare_words > 0.6 * case.tokens
+        case.rare_words > _MOSTLY * case.tokens
         and len(short) >= _LEAST_WORDS
-        and _unknown_share(short, target) > 0.6
+        and _unknown_share(short, target) > _MOSTLY
         and any(
             rival.agreement < 0.3 and _unknown_share(_words(rival.text), target) < 0.1
             for rival in case.rivals
