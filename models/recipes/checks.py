@@ -16,6 +16,7 @@ from selector.arrays import Arrays, Floats, Hashes
 from selector.bundled import BUNDLED
 from selector.checks import classifier, langid
 from selector.checks.case import Setting, cases
+from selector.checks.classifier import Dictionary
 from selector.checks.counts import Tally
 from selector.table import Table, read_arrays
 from selector.text.batch import spans, tokenize
@@ -53,8 +54,8 @@ def main() -> None:
         keys, values = _links(foreign, english, len(into))
         np.savez_compressed(args.output / f"{lang}-en.npz", keys=keys, values=values)
         table = Table.of(*_links(foreign, english, len(into) - HELD_OUT))
-        examples += _examples(_rows(into[-HELD_OUT:], rng), lang, "en", (table, False))
-        examples += _examples(_rows(out_of[-HELD_OUT:], rng), "en", lang, (table, True))
+        examples += _examples(_rows(into[-HELD_OUT:], rng), lang, "en", Dictionary(table, False))
+        examples += _examples(_rows(out_of[-HELD_OUT:], rng), "en", lang, Dictionary(table, True))
     weights = {name: _fit(examples, groups) for name, groups in classifier.MODELS.items()}
     (args.output / "weights.json").write_text(json.dumps(weights) + "\n")
     # Not compressed, since every start reads it.
@@ -127,9 +128,7 @@ def _rows(lines: Lines, rng: random.Random) -> list[Row]:
     return rows
 
 
-def _examples(
-    rows: list[Row], source: str, target: str, words: tuple[Table, bool]
-) -> Iterator[Example]:
+def _examples(rows: list[Row], source: str, target: str, words: Dictionary) -> Iterator[Example]:
     """The features of each candidate, and 1 if it is the false one."""
     setting, count = Setting(source, target), Tally(target)
     tokenizers = Tokenizer(source), Tokenizer(target)

@@ -25,6 +25,14 @@ class Setting(NamedTuple):
     resources: Mapping[str, Any] = {}  # A loaded model's.
 
 
+class Coverage(NamedTuple):
+    """What a dictionary links, with each word weighted by its rarity."""
+
+    forward: float  # The share of the source.
+    backward: float  # The share of the candidate.
+    weight: float  # Of all the source's words, up to a limit.
+
+
 @dataclass(slots=True, eq=False, repr=False, match_args=False)
 class Source:
     """A source, and what its candidates share."""
@@ -57,6 +65,7 @@ class Case(Counts):
     raw: str
     faults: tuple[str, ...] = ()
     is_comparable: bool = True  # False once it is too broken to measure a rival by.
+    coverage: Coverage | None = None  # By the bundled dictionary, if it was read ahead.
 
     @property
     def rivals(self) -> list["Case"]:

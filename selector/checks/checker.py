@@ -98,8 +98,10 @@ class Checker:
         read, suspects = self._suspects(batch, raw)
         for fault, own in compress(zip(self._names, suspects, strict=True), suspects):
             # Further faults of a worthless text would be noise.
-            fails = _BY_NAME[fault].fails
-            for case in [case for case in own if GRAVE.isdisjoint(case.faults) and fails(case)]:
+            check, own = _BY_NAME[fault], [case for case in own if GRAVE.isdisjoint(case.faults)]
+            if check is unrelated:
+                unrelated.read_ahead(own)
+            for case in [*filter(check.fails, own)]:
                 case.faults += (fault,)
                 case.is_comparable &= fault not in _NOT_COMPARABLE
 

@@ -3,6 +3,8 @@
 import json
 import math
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from operator import mul
 from typing import NamedTuple
@@ -11,14 +13,12 @@ import numpy as np
 
 from selector.arrays import Floats, Hashes
 from selector.bundled import BUNDLED
-from selector.checks import langid, surface
+from selector.checks import coverage, surface
 from selector.checks.case import Case
 from selector.checks.patterns import lazy
 from selector.features.lexicon import BACKWARD, FORWARD
 from selector.table import Table
-from selector.text.batch import Batch
 from selector.text.tokens import pair_hash
-from selector.text.traits import LETTERS, PUNCTUATION
 
 FOLDER = BUNDLED / "checks"
 # Each kind of evidence has a group of features. A model is fitted for each case that arises.
@@ -27,8 +27,8 @@ MODELS = {
     "spelling": ("form", "spelling"),
     "dictionary": ("form", "spelling", "dictionary"),
 }
-_MOST_TOKENS = 120  # Of a long text only the start is compared.
-_MOST_CHARACTERS = 700
+_MOST_CHARACTERS = 700  # Of a long text only the start is compared.
+_SHORT = 150  # Characters.
 _LEXICON_WEIGHT = 2.0  # Of the evidence of a model's own lexicon, whose quality is unknown.
 _ANCHOR = lazy(r"\d+|[%{<@#$€£]")
 _MARKS = (",，、،", ":：;；", '"“”„«»「」', "(（")
@@ -45,10 +45,25 @@ class _Outline(NamedTuple):
     sentences: int
 
 
-class _Stems(NamedTuple):
-    hashes: Hashes
-    weights: list[float]
-    total: float  # Of the weights.
+@dataclass(frozen=True)
+class Dictionary:
+    """Links between two languages' stems."""
+
+    table: Table
+    is_reversed: bool  # Whether the target's stem comes first in a key.
+
+    def __call__(self, source: Hashes, target: Hashes) -> Floats:
+        keys = pair_hash(target, source) if self.is_reversed else pair_hash(source, target)
+        return np.maximum(self.table[keys][:, 0], source == target, dtype=np.float32)
+
+
+def read_ahead(cases: Sequence[Case]) -> None:
+    """Look up the words of short texts together, which is far quicker than one text at a time."""
+    if short := [case for case in cases if max(case.size, case.source_size) < _SHORT]:
+        setting = short[0].source.setting
+        if words := dictionary(setting.source_lang, setting.target_lang):
+            for case, found in zip(short, coverage.measure(short, words), strict=True):
+                case.coverage = found
 
 
 def log_odds(case: Case) -> float:
@@ -60,19 +75,24 @@ def log_odds(case: Case) -> float:
     return sum(map(mul, _weights()[name], values))
 
 
-def lexicon_support(case: Case) -> float:
-    """Evidence for the text from the model's own lexicon. Only its margin over a rival counts."""
+def lexicon_margin(case: Case, rival: Case) -> float:
+    """By how much the model's own lexicon supports the text better than the rival."""
     if (lexicon := case.source.setting.resources.get("lexicon")) is None:
         return 0.0
-    theirs, own = _stems(case)
-    found = lexicon[pair_hash(theirs.hashes[:, None], own.hashes)]  # [source, own, columns]
-    links = np.minimum(3 * np.sqrt(found[..., FORWARD] * found[..., BACKWARD]), 1)
-    forward, backward, weight = _coverage(links, theirs, own)
-    return _LEXICON_WEIGHT * (forward + backward) * math.sqrt(weight)
+
+    def links(source: Hashes, target: Hashes) -> Floats:
+        found = lexicon[pair_hash(source, target)]
+        return np.minimum(3 * np.sqrt(found[:, FORWARD] * found[:, BACKWARD]), 1)
+
+    own, theirs = (
+        (forward + backward) * math.sqrt(weight)
+        for forward, backward, weight in coverage.measure([case, rival], links)
+    )
+    return _LEXICON_WEIGHT * (own - theirs)
 
 
-def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[float]]:
-    """The groups of features that this case allows. `words` is what `dictionary` returns."""
+def features(case: Case, words: Dictionary | None) -> dict[str, list[float]]:
+    """The groups of features that this case allows."""
     source = case.source
     kept = min(1, _MOST_CHARACTERS / max(len(source.text), len(case.text), 1))
     theirs, own = (text[: math.ceil(len(text) * kept)] for text in (source.text, case.text))
@@ -83,12 +103,7 @@ def features(case: Case, words: tuple[Table, bool] | None) -> dict[str, list[flo
         shares = math.sqrt(shared / len(their_grams)), math.sqrt(shared / len(own_grams))
         groups["spelling"] = [sum(shares), sum(shares) * weight / 10, weight / 10]
     if words:
-        table, reverse = words
-        sides = _stems(case)
-        first, second = sides[0].hashes[:, None], sides[1].hashes
-        links = table[pair_hash(second, first) if reverse else pair_hash(first, second)][..., 0]
-        links = np.maximum(links, first == second)
-        forward, backward, weight = _coverage(links, *sides)
+        forward, backward, weight = case.coverage or coverage.measure([case], words)[0]
         root = math.sqrt(weight)
         groups["dictionary"] = [forward * root, backward * root, root]
     return groups
@@ -128,47 +143,13 @@ def _outline(text: str) -> _Outline:
     )
 
 
-def _stems(case: Case) -> tuple[_Stems, _Stems]:
-    """The source's and the text's."""
-    source, setting = case.source, case.source.setting
-    batch = source.batch
-    kept = min(1, _MOST_TOKENS / max(batch.tokens.lengths.item(source.row), case.tokens, 1))
-    segment = len(batch.rows) + source.row * batch.engines + case.engine
-    return (
-        source.once(_weighted_stems, batch, source.row, setting.source_lang, kept),
-        source.once(_weighted_stems, batch, segment, setting.target_lang, kept),
-    )
-
-
-def _weighted_stems(batch: Batch, segment: int, lang: str, kept: float) -> _Stems:
-    """Of the words in the first share `kept` of a segment. Rarer words tell more."""
-    tokens, start = batch.tokens, batch.tokens.starts.item(segment)
-    span = slice(start, start + math.ceil(tokens.lengths.item(segment) * kept))
-    is_word = tokens.traits[PUNCTUATION, span] == 0
-    if frequencies := langid.look_up(tokens.lower[span][is_word], lang):
-        # From 0.1 for function words to 1 for those rarer than one in 10,000.
-        weights = [0.1 if f > 5.3 else 1 if f < 3.5 else (5.5 - f) / 2 for f in frequencies]
-    else:
-        weights = [min(n / 6, 1) for n in tokens.traits[LETTERS, span][is_word].tolist()]
-    return _Stems(tokens.stems[span][is_word], weights, sum(weights))
-
-
-def _coverage(links: Floats, theirs: _Stems, own: _Stems) -> tuple[float, float, float]:
-    """From links [source, own]: the share of each side that is linked, and the source's weight."""
-    forward, backward = (
-        sum(map(mul, links.max(axis, initial=0).tolist(), side.weights)) / (side.total + 0.5)
-        for axis, side in ((1, theirs), (0, own))
-    )
-    return forward, backward, min(theirs.total, 25)
-
-
 @cache
-def dictionary(source_lang: str, target_lang: str) -> tuple[Table, bool] | None:
-    """The bundled links between two languages' stems, and whether the target's come first."""
+def dictionary(source_lang: str, target_lang: str) -> Dictionary | None:
+    """The bundled one, if there is one for these languages."""
     for pair, reverse in ((source_lang, target_lang), False), ((target_lang, source_lang), True):
         if (path := FOLDER / f"{'-'.join(pair)}.npz").is_file():
             with np.load(path) as arrays:
-                return Table.of(arrays["keys"], arrays["values"]), reverse
+                return Dictionary(Table.of(arrays["keys"], arrays["values"]), reverse)
     return None
 
 

@@ -88,22 +88,22 @@ def detect(text: str) -> str:
 
 def frequencies(words: Sequence[str], lang: str) -> list[float]:
     """Each word's, or none if the language has no table."""
-    return look_up(_hashes(words), lang)
+    return look_up(_hashes(words), lang).tolist()
 
 
-def look_up(hashes: Hashes, lang: str) -> list[float]:
+def look_up(hashes: Hashes, lang: str) -> Floats:
     """`frequencies`, from the hashes of words in lower case."""
     keys, values = _table(lang)
     if not len(keys):
-        return []
+        return values
     at = keys.searchsorted(hashes)
-    return (gather(values, at) * (gather(keys, at) == hashes)).tolist()
+    return gather(values, at) * (gather(keys, at) == hashes)
 
 
 def log_ratio(words: Sequence[str], lang: str, other: str) -> float | None:
     """By how many powers of ten the words are commoner in `lang` than in `other`, on average."""
     hashes = _hashes(words)
-    first, second = look_up(hashes, lang), look_up(hashes, other)
+    first, second = look_up(hashes, lang).tolist(), look_up(hashes, other).tolist()
     return (sum(first) - sum(second)) / len(words) if first and second else None
 
 

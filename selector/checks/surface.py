@@ -102,7 +102,8 @@ def is_tokenised(text: str, lang: str) -> bool:
 
 def trigrams(text: str) -> set[str]:
     """Character trigrams within words, which survive inflection. Han characters stand alone."""
-    padded = f" {' '.join(_RUN().findall(text.lower()))} "
+    runs = (_ASCII_WORD if text.isascii() else _RUN)().findall(text.lower())
+    padded = f" {' '.join(runs)} "
     return {a + b + c for a, b, c in zip(padded, padded[1:], padded[2:], strict=False) if b != " "}
 
 

@@ -34,6 +34,10 @@ def suspect(c: Counts) -> Count:
     return _is_disputed(c) | _is_unanimous(c) | _drops_question(c)
 
 
+def read_ahead(suspects: list[Case]) -> None:
+    classifier.read_ahead([case for case in suspects if _is_disputed(case)])
+
+
 def fails(case: Case) -> bool:
     if _drops_question(case) and _is_answer(case):
         return True
@@ -113,8 +117,7 @@ def _loses_to(case: Case, rival: Case) -> bool:
     # The encoder is slow, so it is asked only where the cheaper evidence leaves a doubt.
     if doubt + prior <= (-3 if has_encoder else 0):
         return False
-    support = classifier.lexicon_support(rival) - classifier.lexicon_support(case)
-    margin = doubt - _doubt(rival, case) + support
+    margin = doubt - _doubt(rival, case) - classifier.lexicon_margin(case, rival)
     if has_encoder:
         margin = margin / 2 + _ENCODER * (_cosine(rival) - _cosine(case))
         return margin > 0 and margin / 2 + prior > 0.5
