@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "examples/syllabus.tsv"
 FOLDERS = sorted(HERE.glob("format-*"))
 MODELS = sorted(path.parent for path in HERE.rglob("choices.jsonl"))
-every_model = pytest.mark.parametrize("stored", MODELS, ids=lambda folder: folder.name)
+every_model = pytest.mark.parametrize("stored", MODELS, ids=lambda at: str(at.relative_to(HERE)))
 
 
 def read(path):
@@ -36,6 +36,7 @@ def assert_chooses_as_it_did(model, stored):
     for row, choice in kept:
         assert (choice.engine, choice.reason) == (row["engine"], row["reason"])
         assert choice.confidence == pytest.approx(row["confidence"], abs=0.005)
+        assert choice.quality == pytest.approx(row.get("quality"), abs=0.005)
 
 
 @every_model
