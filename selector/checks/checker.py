@@ -99,8 +99,8 @@ class Checker:
         for fault, own in compress(zip(self._names, suspects, strict=True), suspects):
             # Further faults of a worthless text would be noise.
             check, own = _BY_NAME[fault], [case for case in own if GRAVE.isdisjoint(case.faults)]
-            if check is unrelated:
-                unrelated.read_ahead(own)
+            if hasattr(check, "read_ahead"):
+                check.read_ahead(own)
             for case in [*filter(check.fails, own)]:
                 case.faults += (fault,)
                 case.is_comparable &= fault not in _NOT_COMPARABLE
