@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between stages, and two ways to make them quick."""
+"""Names for the kinds of array that pass between stages, and helpers to make them quickly."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -16,6 +16,12 @@ Arrays: TypeAlias = Mapping[str, Any]  # By name, as in an `.npz` file.
 def gather(values: NDArray[Any], at: Ints, axis: int = 0) -> NDArray[Any]:
     """`values.take` for indices that are known to be in range."""
     return values.take(at, axis, None, "wrap")  # Nothing wraps, but this mode is the quickest.
+
+
+def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Ranges laid end to end: which range each place belongs to, and the place."""
+    which = np.arange(len(sizes)).repeat(sizes)
+    return which, np.arange(len(which)) + (starts + sizes - sizes.cumsum())[which]
 
 
 def keep_freed_memory() -> None:

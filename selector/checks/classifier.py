@@ -148,8 +148,7 @@ def dictionary(source_lang: str, target_lang: str) -> Dictionary | None:
     """The bundled one, if there is one for these languages."""
     for pair, reverse in ((source_lang, target_lang), False), ((target_lang, source_lang), True):
         if (path := FOLDER / f"{'-'.join(pair)}.npz").is_file():
-            with np.load(path) as arrays:
-                return Dictionary(Table.of(arrays["keys"], arrays["values"]), reverse)
+            return Dictionary(Table.load(path), reverse)
     return None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selector.arrays import Floats, Hashes, Ints
+from selector.arrays import Floats, Hashes, Ints, ranges
 from selector.checks import langid
 from selector.checks.case import Case, Coverage
 from selector.text.tokens import Tokens
@@ -37,7 +37,7 @@ def measure(cases: Sequence[Case], links: Links) -> list[Coverage]:
 
     # Each source word is paired with each word of its candidate.
     counts = np.bincount(own.case, minlength=len(cases))
-    pairs = _ranges((counts.cumsum() - counts)[theirs.case], counts[theirs.case])
+    pairs = ranges((counts.cumsum() - counts)[theirs.case], counts[theirs.case])
     strength = links(theirs.stems[pairs[0]], own.stems[pairs[1]])
 
     shares, totals = [], []
@@ -51,7 +51,7 @@ def measure(cases: Sequence[Case], links: Links) -> list[Coverage]:
 
 
 def _words(tokens: Tokens, segments: Ints, kept: Ints, lang: str) -> _Words:
-    case, at = _ranges(tokens.starts[segments], kept)
+    case, at = ranges(tokens.starts[segments], kept)
     is_word = tokens.traits[PUNCTUATION, at] == 0
     case, at = case[is_word], at[is_word]
     if len(frequencies := langid.look_up(tokens.lower[at], lang)):
@@ -60,9 +60,3 @@ def _words(tokens: Tokens, segments: Ints, kept: Ints, lang: str) -> _Words:
     else:
         weights = np.minimum(tokens.traits[LETTERS, at] / 6, 1)
     return _Words(case, tokens.stems[at], weights)
-
-
-def _ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Ranges laid end to end: which range each place belongs to, and the place."""
-    which = np.arange(len(sizes)).repeat(sizes)
-    return which, np.arange(len(which)) + (starts + sizes - sizes.cumsum())[which]

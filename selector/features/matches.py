@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from selector.arrays import Floats, Hashes, Ints
+from selector.arrays import Floats, Hashes, Ints, ranges
 from selector.features.family import Artifact, Columns, Family
 from selector.table import Table, read_arrays
 from selector.text.batch import Batch
@@ -44,11 +44,10 @@ class Memory:
     def has(self, entries: Ints, grams: Hashes) -> Floats:
         """Whether the translation of each of `entries` [words] has `grams` [ORDERS, words]."""
         distinct = np.unique(entries)
-        sizes = self.bounds[distinct + 1] - self.bounds[distinct]
-        position = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
-        owner = distinct.repeat(sizes)
-        known = ngrams(self.forms[self.bounds[owner] + position], position)
-        known_keys = np.sort(owner.astype(np.int64) << 32 | known, axis=None)
+        starts = self.bounds[distinct]
+        which, at = ranges(starts, self.bounds[distinct + 1] - starts)
+        known = ngrams(self.forms[at], at - starts[which])
+        known_keys = np.sort(distinct[which].astype(np.int64) << 32 | known, axis=None)
         keys = entries.astype(np.int64) << 32 | grams
         return known_keys.take(known_keys.searchsorted(keys), mode="clip") == keys
 
