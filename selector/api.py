@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from selector.cache import ModelCache
-from selector.checks import read_glossary
+from selector.checks import Glossary
 from selector.choice import Choice
 from selector.chooser import Chooser, Options
 from selector.engines import check_engines, split_names
@@ -81,7 +81,7 @@ class Selector:
         else:
             manifest = read_manifest(folder / NAME)
             _check_agreement(manifest, columns, source_lang, target_lang, prefer)
-        terms = None if glossary is None else read_glossary(Path(glossary))
+        terms = None if glossary is None else _read_glossary(Path(glossary), manifest)
         options = Options(strip_marks, explore, explain, terms, _names(skip_checks))
         return cls(
             folder, manifest, columns, None if log is None else Path(log).absolute(), options
@@ -180,6 +180,12 @@ def choose(
 
 def _find(model: Location | None) -> str:
     return os.path.abspath(model or os.environ.get("SELECTOR_MODEL") or _GENERAL)  # noqa: PTH100
+
+
+def _read_glossary(path: Path, manifest: Manifest) -> Glossary:
+    from selector.glossary import read_terms  # Slow to import.
+
+    return Glossary(read_terms(path, manifest.source_lang, manifest.target_lang))
 
 
 def _names(given: Sequence[str]) -> tuple[str, ...]:

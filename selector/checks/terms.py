@@ -1,31 +1,17 @@
-"""A glossary: reading it, and finding its terms in inflected text."""
+"""A glossary, and finding its terms in inflected text."""
 
-import csv
-import io
-import json
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import dropwhile
-from pathlib import Path
 
 from selector.checks import surface
 from selector.checks.patterns import lazy
-from selector.errors import DataError
 from selector.text.clean import clean
 
 _VOWELS = "aeiouyаеиоуыэюяьіαεηοςةाीे"
 _ENGLISH_ENDINGS = frozenset(("s", "es", "e", "y", "ies", "ed", "ied", "ing"))
 _LONGEST_ENDING, _LONGEST_WORD = 4, 60
 _ARTICLE = lazy("^[وبفك]?ال(?=...)|^لل(?=...)")
-_HEADING = lazy(
-    r"(?:source|target|src|tgt|trg|term|translation)s?(?:[ _-]\w+)?|[a-z]{2}(?:[_-][a-z]{2,4})?"
-    r"|english|german|french|spanish|swedish|deutsch|englisch|svenska|engelska|begriff|ubersetzung"
-)
-# Delimiters and quotes. In TSV a quote may be text.
-_FORMS = (("\t", '"'), ("\t", None), (";", '"'), (",", '"'))
-_FORM = "a source term and its translation, separated by a tab, a comma or a semicolon"
 
 
 @dataclass
@@ -142,49 +128,3 @@ def _words(text: str) -> list[str]:
 
 def _stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] in _VOWELS else word
-
-
-def read_glossary(path: str | os.PathLike[str]) -> Glossary:
-    """Read two columns of TSV or CSV. A title, a header and empty rows are passed over."""
-    try:
-        data = Path(path).read_bytes()
-        text = data.decode(json.detect_encoding(data))
-        readings = [(form, _rows(text, *form)) for form in _FORMS]
-    except OSError as error:
-        raise DataError(f"cannot read the glossary {path}: {error.strerror}") from None
-    except (UnicodeError, csv.Error):
-        raise DataError(f"{path} is not Unicode text: save the glossary as CSV UTF-8") from None
-    (delimiter, _), rows = max(readings, key=lambda each: sum(_is_pair(c) for _, c in each[1]))
-
-    rows = list(dropwhile(lambda row: not _is_pair(row[1]), rows))
-    header = next((row for row in rows[:2] if _is_header(row[1])), None)
-    if header:
-        rows = [row for row in rows[rows.index(header) :] if row[1] != header[1]]
-    for line, cells in rows:
-        # A third column may hold notes, but a third comma may be part of a term.
-        if not _is_pair(cells) or (delimiter == "," and not header and any(cells[2:])):
-            raise DataError(f"{path}, line {line}: expected {_FORM}; got {cells}")
-    if not rows:
-        raise DataError(f"{path} has no terms: each line needs {_FORM}")
-    if header and header[1][0].lower().startswith(("target", "tgt", "trg", "translation")):
-        return Glossary((cells[1], cells[0]) for _, cells in rows)
-    return Glossary((cells[0], cells[1]) for _, cells in rows)
-
-
-def _rows(text: str, delimiter: str, quote: str | None) -> list[tuple[int, list[str]]]:
-    """Each row that has text, with its line, and without the columns that are all empty."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
-    rows = [(line, [cells[at] for at in used if at < len(cells)]) for line, cells in rows]
-    return [row for row in rows if any(row[1]) and not row[1][0].startswith(("# ", "sep="))]
-
-
-def _is_header(cells: list[str]) -> bool:
-    names = {surface.fold(cell) for cell in cells[:2]}
-    return len(names) == 2 and all(map(_HEADING().fullmatch, names))
-
-
-def _is_pair(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(cells[:2])

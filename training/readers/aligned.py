@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from selector.errors import DataError
+from selector.tables.streams import File, lines, suffix, unpacked
 from training.readers.columns import find, layout, record
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, lines, suffix, unpacked
 
 logger = logging.getLogger(__name__)
 

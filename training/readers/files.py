@@ -8,9 +8,9 @@ from pathlib import Path
 
 from selector import languages
 from selector.errors import DataError
+from selector.tables.streams import UNREADABLE, File, blaming, suffix, unpacked
 from training.readers import aligned
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import UNREADABLE, File, blaming, suffix, unpacked
 
 logger = logging.getLogger(__name__)
 

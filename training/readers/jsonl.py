@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from selector.errors import DataError
+from selector.tables.streams import File, lines
 from training.readers import columns
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, lines
 
 _CONSTANTS = {"Infinity": "inf", "-Infinity": "-inf"}  # NaN is an empty cell.
 # Numbers stay as they were written, since a segment may be one.

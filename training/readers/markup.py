@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from selector.errors import DataError
-from training.readers.streams import File
+from selector.tables.streams import File
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from zipfile import ZipFile
 
+from selector.tables.streams import File, blaming, copied
 from training.readers import xliff
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, blaming, copied
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:

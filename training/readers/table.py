@@ -1,25 +1,17 @@
 """Rows of cells under a header, as delimited text and worksheets have them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from selector.errors import DataError
+from selector.tables.delimited import Row, top
 from training.readers import columns
 from training.readers.record import REPEATED_HEADER, Record, Skipped, Wanted
-
-HEADER_ROWS = 20  # Titles and notes may stand above the header.
-
-Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 
 def likeness(cells: Sequence[str], wanted: Wanted) -> int:
     """Return how much a row looks like the header: the number of known columns that it names."""
     return len(columns.find(cells, wanted))
-
-
-def top(rows: Iterable[Row]) -> list[Row]:
-    """Consume and return the rows among which the header must be."""
-    return list(islice((row for row in rows if any(map(str.strip, row[1]))), HEADER_ROWS))
 
 
 def records(

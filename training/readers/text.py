@@ -6,9 +6,10 @@ from pathlib import Path
 
 from selector import languages
 from selector.errors import DataError
-from training.readers import delimited, table
+from selector.tables.delimited import HEADER_ROWS
+from selector.tables.streams import File, lines, suffix
+from training.readers import delimited
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, lines, suffix
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
@@ -28,5 +29,5 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
 
 def _has_columns(file: File, wanted: Wanted) -> bool:
     # Sentence pairs without a header must be refused, not taken for target text.
-    head = islice(filter(str.strip, lines(file)), table.HEADER_ROWS)
-    return all("\t" in line.strip() for line in head) or delimited.find_header(file, wanted)[2] > 1
+    head = islice(filter(str.strip, lines(file)), HEADER_ROWS)
+    return all("\t" in line.strip() for line in head) or delimited.dialect(file, wanted).known > 1

@@ -7,11 +7,11 @@ from itertools import combinations
 
 from selector import languages
 from selector.errors import DataError
+from selector.tables.streams import File
 from training.readers import inline, markup
 from training.readers.markup import XML_LANG, Element
 from training.readers.record import Record, Skipped, Wanted
 from training.readers.segment import Match, Segment, means_machine, records
-from training.readers.streams import File
 from training.readers.vendors import TRADOS_CONFIRMED
 
 logger = logging.getLogger(__name__)

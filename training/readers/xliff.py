@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from selector import languages
+from selector.tables.streams import File
 from training.readers import codes, markup, xliff1, xliff2
 from training.readers.markup import XML_LANG, Element
 from training.readers.record import OTHER_LANGUAGES, Record, Skipped, Wanted
 from training.readers.segment import Segment, records
-from training.readers.streams import File
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:

@@ -11,9 +11,10 @@ from zipfile import ZipFile
 
 import openpyxl
 
+from selector.tables.delimited import Row, top
+from selector.tables.streams import File, blaming, check_unpacked_size
 from training.readers import table
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.streams import File, blaming, check_unpacked_size
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
             check_unpacked_size(sum(part.file_size for part in ZipFile(stream).filelist), file.name)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         with closing(book):
-            sheets = [sheet for sheet in book.worksheets if table.top(_rows(sheet, file))]
+            sheets = [sheet for sheet in book.worksheets if top(_rows(sheet, file))]
             visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
             # If no sheet is a table, read the first, whose error names the missing columns.
             tables = [sheet for sheet in visible if _is_table(sheet, file, wanted)] or visible[:1]
@@ -45,12 +46,10 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
 
 def _is_table(sheet: Any, file: File, wanted: Wanted) -> bool:
     enough = 1 if wanted.memory else 2
-    return any(
-        table.likeness(cells, wanted) >= enough for _, cells in table.top(_rows(sheet, file))
-    )
+    return any(table.likeness(cells, wanted) >= enough for _, cells in top(_rows(sheet, file)))
 
 
-def _rows(sheet: Any, file: File) -> Iterator[table.Row]:
+def _rows(sheet: Any, file: File) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state too few rows or columns.
     with blaming(file.name, _DAMAGED):
         for number, values in enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1):

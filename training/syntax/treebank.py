@@ -9,7 +9,7 @@ import conllu
 
 from selector.errors import DataError
 from selector.syntax import RELATIONS, TAGS
-from training.readers.streams import lines, unpacked
+from selector.tables.streams import lines, unpacked
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,10 @@
-"""Reading a glossary, and holding candidates to it."""
+"""Holding candidates to a glossary."""
 
 import pickle
 
 import pytest
 
-from selector.checks import Glossary, read_glossary
-from selector.errors import DataError
+from selector.checks import Glossary
 
 
 @pytest.mark.parametrize(
@@ -96,38 +95,3 @@ def test_alternatives_longer_terms_and_other_words_raise_no_alarm(screen):
         ("We like it.", "Wir mögen es."),
     ]:
         assert screen("en-de", source, text, text, glossary=glossary).faults == ((), ())
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        b"kurs\tcourse\nprov, muntligt\toral exam\n",
-        'source,target\r\nkurs,course\r\n"prov, muntligt",oral exam'.encode("utf-8-sig"),
-        "Ordlista;\n;\nsv;en\nkurs;course\n\nprov, muntligt;oral exam\n".encode("utf-16"),
-        b"Term\tTranslation\tNote\nkurs\tcourse\tnot class\nprov, muntligt\toral exam\n",
-        b'x\t"y\nkurs\tcourse\tnote\nprov, muntligt\toral exam\n',
-        b"target\tsource\ncourse\tkurs\noral exam\tprov, muntligt\n",
-    ],
-)
-def test_a_file_is_read_as_people_save_it(tmp_path, data):
-    (path := tmp_path / "terms.csv").write_bytes(data)
-    terms = read_glossary(path).find("source term sv: kurs och prov, muntligt", "sv")
-    assert [term.translations for term in terms] == [["course"], ["oral exam"]]
-
-
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (b"", "has no terms"),
-        (b"kurs course\n", "has no terms"),
-        (b"kurs\tcourse\nprov\n", "line 2"),
-        (b"kurs,course\nprov, muntligt,oral exam\n", "line 2"),
-        ("år\tyear\n".encode("cp1252"), "UTF-8"),
-        (None, "cannot read"),
-    ],
-)
-def test_a_bad_file_is_refused_with_the_cause(tmp_path, data, message):
-    if data is not None:
-        (tmp_path / "terms.csv").write_bytes(data)
-    with pytest.raises(DataError, match=message):
-        read_glossary(tmp_path / "terms.csv")

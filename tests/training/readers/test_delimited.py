@@ -4,7 +4,7 @@ import io
 import pytest
 
 from selector.errors import DataError
-from training.readers import streams
+from selector.tables import streams
 
 ROWS = [
     ("Läs ”boken”; sedan, skriv.", 'Read "the book"; then, write.'),
@@ -49,6 +49,10 @@ def test_quotation_marks_in_a_tsv_without_quoting_are_text(write, outcomes, rows
     assert outcomes(write("a.tsv", text)) == rows
 
 
+def test_lines_may_end_with_cr_alone(write, outcomes):
+    assert outcomes(write("a.csv", "source,reference\ra,b\rc,d\r")) == [("a", "b"), ("c", "d")]
+
+
 def test_excel_quotes_a_tsv_field_for_its_comma(write, outcomes):
     path = write("a.txt", 'source\treference\r\n"Ja, tack"\tYes\r\n'.encode("utf-16"))
     assert outcomes(path) == [("Ja, tack", "Yes")]
@@ -76,11 +80,10 @@ def test_a_row_is_named_by_the_line_on_which_it_starts(write, load):
         (b"source\treference\na\tb\nc\n", "line 3: 1 fields, but the header has 2"),
         (b"source,reference\na,b,c\n", "line 2: 3 fields"),
         (b'source,reference\na,"b\nc,d\n', "line 2: a field is too long or wrongly quoted"),
-        (b"source,reference\ra,b\r", "line 1: the lines end with CR alone"),
         (b"source,reference\n" + b"a,b\n" * 9000 + b"p\xe5,on\n", "line 9002: not UTF-8"),
         (b"source,reference\n" + b"a" * (streams.MAX_LINE_CHARACTERS + 1), "line 2: longer than"),
     ],
-    ids=["short", "long", "open quote", "CR", "Latin-1", "huge line"],
+    ids=["short", "long", "open quote", "Latin-1", "huge line"],
 )
 def test_a_broken_table_is_refused_with_the_line(write, load, content, message):
     with pytest.raises(DataError, match=message):

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from selector.errors import DataError
-from training.readers import Wanted, read, streams
+from selector.tables import streams
+from training.readers import Wanted, read
 
 TSV = "source\treference\nkurs\tcourse\n"
 JSONL = '{"source": "kurs", "reference": "course"}\n'

@@ -24,11 +24,11 @@ class File:
     path: Path
     name: str
 
-    def open(self, errors: str = "strict") -> io.TextIOWrapper:
+    def open(self, errors: str = "strict", newline: str = "\n") -> io.TextIOWrapper:
         """Open as UTF-8 or UTF-16, with or without a byte order mark, and line ends untouched."""
         with self.path.open("rb") as stream:
             encoding = json.detect_encoding(stream.read(4))
-        return self.path.open(encoding=encoding, errors=errors, newline="\n")
+        return self.path.open(encoding=encoding, errors=errors, newline=newline)
 
     def head(self) -> str:
         """The first few thousand characters, for telling the format."""
@@ -94,8 +94,14 @@ def check_unpacked_size(size: int, name: str) -> None:
 
 
 def lines(file: File) -> Iterator[str]:
-    """Yield the lines of UTF-8 or UTF-16 text without their ends. Only LF or CRLF ends one."""
-    with file.open() as text:
+    """Yield the lines of UTF-8 or UTF-16 text without their ends.
+
+    LF or CRLF ends a line. CR alone does only in a file without LF, as Excel for Mac saves it.
+    """
+    with file.open("replace") as text:
+        first = text.readline(MAX_LINE_CHARACTERS)
+        end = "\r" if "\r" in first and not first.endswith("\n") else "\n"
+    with file.open(newline=end) as text:
         number = 1
         try:
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
@@ -104,16 +110,11 @@ def lines(file: File) -> Iterator[str]:
                         f"{file.name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} "
                         "characters. Put each segment on a line of its own, ended by LF or CRLF."
                     )
-                if number == 1 and not line.endswith("\n") and "\r" in line.strip():
-                    raise DataError(
-                        f"{file.name}, line 1: the lines end with CR alone. Save the file with "
-                        'LF or CRLF line ends ("CSV UTF-8" in Excel).'
-                    )
                 yield line.removesuffix("\n").removesuffix("\r")
                 number += 1
         except UnicodeDecodeError as error:
             # The fault lies in a block that was decoded ahead of the lines read so far.
-            number += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
+            number += error.object[: error.start].decode(error.encoding, "ignore").count(end)
             raise DataError(
                 f"{file.name}, line {number}: not {error.encoding.upper()} text. Save the file as "
                 'UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv.'

@@ -8,7 +8,7 @@ reason to be quoted.
 import re
 from collections.abc import Iterable, Iterator
 
-from training.readers.streams import MAX_LINE_CHARACTERS, File, lines
+from selector.tables.streams import MAX_LINE_CHARACTERS, File, lines
 
 _QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 _FIELD = rf'(?:{_QUOTED.pattern}|[^"\t\n]*+)'
@@ -17,7 +17,7 @@ _ROW = re.compile(rf"{_FIELD}(?:\t{_FIELD})*+")
 
 def is_quoted(file: File, header: str) -> bool:
     """Decide for the whole file, in a pass that ends at the first mark that is plainly text."""
-    if header.startswith('"'):
+    if header.startswith('"') and _ROW.fullmatch(header):
         return True
     tabs = header.count("\t")
     # Excel quotes for a comma too, and ends its lines with CRLF.
