@@ -38,8 +38,10 @@ class Format:
         spelling = {name.lower(): name for name in known}
         given = _decode(line).split("\t")
         header = tuple(spelling.get(name.strip().lower(), name) for name in given)
+        has_rows = b"\r" in line.rstrip()  # They would pass for further columns.
         for name in known:
-            if header.count(name) > 1 or (name not in header and not name.endswith("_unknowns")):
+            is_missing = name not in header and not name.endswith("_unknowns")
+            if header.count(name) > 1 or is_missing or has_rows:
                 raise DataError(
                     f"expected a header with one {name!r} column, tabs between the names and no "
                     f"quotes; got {given!r:.200}{line_end_hint(line)}"

@@ -36,6 +36,7 @@ class Input:
         self.lines: list[bytes] = []
         self.partial = b""  # What follows the last "\n".
         self.closed = False  # The writer has no more to send.
+        self._line_end = b""  # Until it is known.
         self._backlog: IO[bytes] | None = None
         self._backlog_read = 0
 
@@ -88,6 +89,15 @@ class Input:
                 self._backlog, self._backlog_read = None, 0
 
     def _split(self, data: bytes) -> None:
+        if not self._line_end:
+            # CR is text, unless the input ends or outgrows the limit of a line without any LF.
+            is_whole = not data or len(self.partial) + len(data) > LONGEST_LINE
+            if b"\n" in data:
+                self._line_end = b"\n"
+            elif is_whole and b"\r" in self.partial:
+                self._line_end, data, self.partial = b"\r", self.partial + data, b""
+        if self._line_end == b"\r":
+            data = data.replace(b"\r", b"\n")
         first, *rest = data.split(b"\n")
         # A line past the limit is only kept as far as it takes to refuse it.
         pieces = [self.partial + first[: max(0, LONGEST_LINE + 1 - len(self.partial))], *rest]

@@ -39,10 +39,11 @@ def test_only_a_line_feed_ends_a_row(decide):
     "save",
     [
         lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.replace(b"\n", b"\r"),
         lambda data: b"\xef\xbb\xbf" + data,
         lambda data: data[:-1],
     ],
-    ids=["crlf", "bom", "no final newline"],
+    ids=["crlf", "cr", "bom", "no final newline"],
 )
 def test_how_a_file_was_saved_changes_nothing(save, pipe, tsv, rows, example_model):
     rows = [(SOURCE, "", GOOD), *rows[:20]]
@@ -50,6 +51,18 @@ def test_how_a_file_was_saved_changes_nothing(save, pipe, tsv, rows, example_mod
     clean = pipe(tsv(rows), "--output", "jsonl", model=example_model)
     assert pipe(save(tsv(rows)), "--output", "jsonl", model=example_model) == clean
     assert pipe(*columns, "--output", "jsonl", model=example_model) == clean
+
+
+def test_rows_under_a_header_may_end_with_cr_alone(pipe):
+    data = b"source\trbmt\tsmt\tnote\ra\tb\tb\t\rc\td\td\t\r"
+    assert pipe(data, "--header").lines == ["b", "d"]
+    mixed = pipe(data + b"\n", "--header")
+    assert mixed.status == 1 and "carriage return" in mixed.err
+
+
+def test_a_file_with_cr_alone_may_be_longer_than_a_line(pipe):
+    data = (b"a\tb\tb\t" + b"x" * 50_000 + b"\r") * 60
+    assert pipe(b"source\trbmt\tsmt\tnote\r" + data, "--header").lines == ["b"] * 60
 
 
 def test_pasted_windows_files_give_the_same_choices(decide, rows):

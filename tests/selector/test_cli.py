@@ -55,7 +55,7 @@ def test_a_header_names_the_columns_in_any_order_and_case(pipe):
         (b"source\trbmt\n", "line 1: expected a header with one 'smt'"),
         (b"source\trbmt\tsmt\tsmt\n", "line 1: expected a header with one 'smt'"),
         (b"source\trbmt\tsmt\tnote\tnote\n", "line 1: JSON has no room for two 'note'"),
-        (b"source\trbmt\tsmt\ra\tb\tc\r", "carriage return"),
+        (b"source\trbmt\tsmt\ra\tb\tc\n", "carriage return"),
         (b"source\trbmt\tsmt\tid\na\tb\tc\n", "line 2: expected 4 fields"),
     ],
 )

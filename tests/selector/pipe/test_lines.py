@@ -17,6 +17,7 @@ some_bytes = st.lists(st.sampled_from(SCRAPS), max_size=30).map(b"".join)
 
 
 def split(data):
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     found = [re.sub(b"^(%s)+" % BOM, b"", line) for line in data.split(b"\n")]
     return found if found[-1] else found[:-1]
 
