@@ -19,11 +19,21 @@ def trados_definitions(file: Element) -> dict[str, str]:
 
 def resolve(unit: Element, trados: Mapping[str, str]) -> None:
     """Change `unit` in place. `trados` holds the definitions of its file."""
+    described, bare = dict[tuple[Element, str], Element](), []
     for code in unit.iter("{*}x", "{*}ph"):
         if reference := code.get("dataRef"):
             code.text = _original_data(code, reference)
         elif not code.text:
             code.text = trados.get(code.get("id"))
+        if code.text or any(map(code.get, inline.ORIGINALS)):
+            described.setdefault((_owner(code), code.get("id")), code)
+        else:
+            bare.append(code)
+    for code in bare:  # A copy, or a target's code, may only point at the one that it repeats.
+        original = described.get((_owner(code), code.get("copyOf") or code.get("id")))
+        if original is not None:
+            code.text = original.text
+            code.attrib.update(original.attrib)
     if unit.get(f"{PHRASE}confirmed") is not None:
         marks = {
             m.get("id"): m.findtext(f"{PHRASE}content", "") for m in unit.iter(f"{PHRASE}mark")
@@ -32,10 +42,13 @@ def resolve(unit: Element, trados: Mapping[str, str]) -> None:
             side.text = _PHRASE_CODE.sub(lambda code: _phrase(code, marks), side.text or "")
 
 
+def _owner(code: Element) -> Element:
+    """In XLIFF 2 a unit has its own codes and `originalData`, and so has each match in it."""
+    return next(code.iterancestors("{*}match", "{*}unit", "{*}trans-unit"))
+
+
 def _original_data(code: Element, reference: str) -> str:
-    """In XLIFF 2 a unit has its own `originalData`, and so has each match in it."""
-    owner = next(code.iterancestors("{*}match", "{*}unit", "{*}trans-unit"))
-    for data in owner.iterfind("{*}originalData/{*}data"):
+    for data in _owner(code).iterfind("{*}originalData/{*}data"):
         if data.get("id") == reference:
             return inline.text(data) or data.text or ""  # The latter if it is only white space.
     return ""

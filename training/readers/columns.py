@@ -14,6 +14,7 @@ from training.readers.record import (
     NO_SOURCE,
     NO_TARGET,
     SPREADSHEET_ERROR,
+    UNCONFIRMED,
     Record,
     Skipped,
     Wanted,
@@ -22,6 +23,11 @@ from training.readers.record import (
 _TARGETS = ("reference", "post_edit", "target")
 # What a spreadsheet makes of a sentence that starts with - or =, or of a failed look-up.
 _ERRORS = frozenset({"#NAME?", "#VALUE!", "#REF!", "#N/A", "#ERROR!"})
+# The columns in which tools mark a translation as unfinished, and how.
+_YES, _NO = "true|yes|y|x|1(.0)?|fuzzy|wahr|sant|vrai", "false|no|n|0(.0)?|falsch|falskt|faux"
+_DRAFT = r".*\bfuzzy\b.*|needs.*|new|initial|draft|rejected|un(translated|confirmed)"
+_UNFINISHED = {"fuzzy": _YES, "needsreview": _YES, "approved": _NO, "confirmed": _NO}
+_UNFINISHED |= dict.fromkeys(("state", "status", "flags"), _DRAFT)
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class Layout:
 
     wanted: Wanted
     positions: Mapping[str, int]
+    marks: tuple[str, ...]  # The columns that may say that a translation is unfinished.
     scores: Mapping[str, str]  # The engine of each `ENGINE_score` column.
     signals: Mapping[str, tuple[str, str]]  # The engine and name of each signal's column.
 
@@ -88,9 +95,11 @@ def layout(header: Sequence[str], where: str, wanted: Wanted, *, partial: bool =
     found = find(header, wanted)
     if "reference" in found or "post_edit" in found:
         found.pop("target", None)
+    marks = {name: at for at, cell in enumerate(header) if (name := _plain(cell)) in _UNFINISHED}
     table = Layout(
         wanted,
-        positions={name: positions[0] for name, positions in found.items()},
+        positions=marks | {name: positions[0] for name, positions in found.items()},
+        marks=tuple(name for name in marks if not engine_named(name, wanted)),
         scores={name: e for e in wanted.engines if (name := f"{e}_score") in found},
         signals={name: signal for name in found if (signal := _signal(name, wanted))},
     )
@@ -126,6 +135,11 @@ def _record(row: dict[str, str], table: Layout, where: str) -> Record | Skipped:
     wanted = table.wanted
     score, scores = _scores(row, table)
     kind = next((name for name in _TARGETS if name in row), None)
+    marks = ((_UNFINISHED[name], row.get(name, "").strip().lower()) for name in table.marks)
+    if kind and table.marks and any(re.fullmatch(*mark) for mark in marks):
+        if score is None and not scores:
+            return Skipped(where, UNCONFIRMED)
+        kind = None
     if not kind and score is None and not scores:
         return Skipped(where, NO_SCORE if table.has_scores else NO_TARGET)
     if "source" not in row and not wanted.memory:

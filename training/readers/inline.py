@@ -4,12 +4,14 @@ import html
 import re
 import sys
 
+from selector.text.placeholders import is_placeholder
 from training.readers.markup import Element, name
 
 # These hold the original file's markup, or stand for it. Every other tag wraps text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"})
-_VARIABLE = re.compile(r"\$?\{+\w+\}+|%(\d+\$|\(\w+\))?[\d.]*[sdif@]|%\d+")
+ORIGINALS = ("equiv-text", "disp", "equiv")  # The attributes that tell what a code stands for.
 _BREAK = re.compile(r"\A(\s|\\[nrt])+\Z|</?(\w+:)?(br|cr|lb|p|tab|softbreak)\b", re.IGNORECASE)
+_STYLE = re.compile(r"\[[/a-z]|\{\\")  # BBCode and subtitles' codes, which only format the text.
 # memoQ wraps a special character in `mq:ch`, and text that a filter made a tag in `mq:rxt`.
 _MEMOQ = re.compile(r'<mq:(ch|rxt)\b.*?\sval="([^"]*)"', re.DOTALL)
 _BREAK_TYPES = frozenset({"lb", "pb", "xlf:lb", "xlf:pb", "x-tab"})
@@ -52,16 +54,19 @@ def stand_in(original: str) -> str:
     unescaped = html.unescape(original)
     if _BREAK.search(unescaped):
         return " "
-    if len(unescaped) == 1 < len(original) or _VARIABLE.fullmatch(unescaped):
+    is_variable = is_placeholder(unescaped.strip()) and not _STYLE.match(unescaped)
+    if len(unescaped) == 1 < len(original) or is_variable:
         return unescaped
     return "-" if re.match(r"<(\w+:)?non?break(ing)?hyphen", original, re.IGNORECASE) else ""
 
 
 def _code(code: Element) -> str:
-    originals = (code.get("equiv-text"), code.get("equiv"), code.text)
+    originals = [*filter(None, (code.text, *map(code.get, ORIGINALS)))]
     kinds = (code.get("ctype"), code.get("type"), code.get("subType"))
     fallback = "" if _BREAK_TYPES.isdisjoint(kinds) else " "
-    return next(filter(None, map(stand_in, filter(None, originals))), fallback)
+    if "xlf:var" in kinds and originals:  # A variable, whatever its syntax.
+        fallback = originals[0]
+    return next(filter(None, map(stand_in, originals)), fallback)
 
 
 def _character(digits: str) -> str:

@@ -55,7 +55,7 @@ def _parse(line: str, where: str) -> dict[str, Any]:
 def _text(value: object, key: str, table: columns.Layout, where: str) -> str:
     if value is None:
         return ""
-    if key == "score" or key == "shown" or key in table.scores or key in table.signals:
+    if key in ("score", "shown", *table.marks) or key in table.scores or key in table.signals:
         value = str(value)  # Such as true, for a thumb up.
     elif key.endswith("_unknowns") and isinstance(value, list):
         value = " ".join(map(str, value))

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from html.entities import html5
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -23,6 +24,8 @@ _FORBIDDEN = re.compile(
     r"|&#(?:x0*(?:[0-8bcef]|1[0-9a-f]|fff[ef])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]|6553[45]));",
     re.IGNORECASE,
 )
+_UNFINISHED = re.compile(r"[&<\]][^\s>;]*\Z")  # A reference or a CDATA mark that a block cuts.
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)|<!\[CDATA\[|\]\]>")
 
 
 def name(element: Element) -> str:
@@ -97,6 +100,8 @@ def _parse(
     try:
         for block in _blocks(file, mended):
             parser.feed(block)
+            for fault in parser.feed_error_log.filter_from_fatals():  # Some are not raised.
+                raise etree.XMLSyntaxError(fault.message, fault.type, fault.line, fault.column)
             yield from (element for _, element in parser.read_events())
         parser.close()
         yield from (element for _, element in parser.read_events())
@@ -112,13 +117,24 @@ def _parse(
 def _blocks(file: File, mended: list[int]) -> Iterator[bytes]:
     """Yield the file's bytes with spaces for control characters, and note their lines in `mended`.
 
-    Bytes of any other encoding that the file declares pass through as surrogates.
+    HTML's entities, such as `&nbsp;`, become references that XML knows. Bytes of any other
+    encoding that the file declares pass through as surrogates.
     """
+    in_cdata, rest = False, ""
+
+    def by_number(found: re.Match[str]) -> str:
+        nonlocal in_cdata
+        if not found[1]:
+            in_cdata = found[0] != "]]>"
+        characters = "" if in_cdata else html5.get(found[1], "")
+        return "".join(f"&#{ord(each)};" for each in characters) or found[0]
+
     with file.open("surrogateescape") as text:
         encoder, line = codecs.getincrementalencoder(text.encoding)("surrogateescape"), 1
-        while block := text.read(2**16):
-            while "&" in block[-16:] and (more := text.read(16)):  # Keep a reference in one block.
-                block += more
+        while block := rest + (more := text.read(2**16)):
+            cut = _UNFINISHED.search(block[-40:]) if more else None
+            rest = cut[0] if cut else ""
+            block = _ENTITY.sub(by_number, block.removesuffix(rest))
             if found := _FORBIDDEN.search(block):
                 mended.append(line + block.count("\n", 0, found.start()))
                 block = _FORBIDDEN.sub(" ", block)

@@ -110,3 +110,22 @@ def test_language_codes_in_the_rows_are_not_taken_for_the_header(table, load):
 @pytest.mark.parametrize("header", ["reference", "target", "en"])
 def test_a_memory_needs_no_source(table, outcomes, header):
     assert outcomes(table(header, "Read, then write."), memory=True) == [("", "Read, then write.")]
+
+
+@pytest.mark.parametrize(
+    ("column", "unfinished", "finished"),
+    [
+        ("fuzzy", "True", "False"),
+        ("Fuzzy", "1", ""),
+        ("approved", "no", "yes"),
+        ("state", "needs-review-translation", "final"),
+    ],
+)
+def test_an_unfinished_translation_is_no_reference(write, outcomes, column, unfinished, finished):
+    path = write("a.csv", f"source,target,{column}\na,b,{unfinished}\nc,d,{finished}\n")
+    assert outcomes(path) == [record.UNCONFIRMED, ("c", "d")]
+
+
+def test_an_unfinished_row_keeps_its_score(write, load):
+    path = write("a.jsonl", '{"source": "a", "target": "b", "fuzzy": true, "score": 2}')
+    assert [(row.target, row.score) for row in load(path)] == [("", 2)]

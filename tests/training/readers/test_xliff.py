@@ -236,3 +236,35 @@ def test_version_2_codes_are_defined_by_their_unit_or_match(xliff2, load):
     own = data("&#10;", "{name}")
     (row,) = load(xliff2(f"<mtc:matches>{match}</mtc:matches>{own}<segment>{text}</segment>"))
     assert (row.target, row.candidates) == ("Hi {name}", {"smt": "Hi %s"})
+
+
+@pytest.mark.parametrize("variable", ["{{ n }}", "%lld", "%{path}", "%1$s", "${user.name}"])
+def test_a_variable_stays_however_the_file_holds_it(xliff1, write, outcomes, variable):
+    wanted = [(f"Se {variable}", f"See {variable}")]
+    described = f'<source>Se <x id="1" equiv-text="{variable}"/></source>'
+    body = f'<trans-unit id="1">{described}<target>See <x id="1"/></target></trans-unit>'
+    assert outcomes(xliff1(body)) == wanted
+    body = (
+        '<trans-unit id="1" m:confirmed="1"><source>Se {1}</source><target>See {1}</target>'
+        f'<m:tunit-metadata><m:mark id="1"><m:content>{variable}</m:content></m:mark>'
+        "</m:tunit-metadata></trans-unit>"
+    )
+    assert outcomes(xliff1(body)) == wanted
+    second = (
+        '<xliff version="2.0" srcLang="sv" trgLang="en"><file><unit id="1"><segment>'
+        f'<source>Se <ph id="1" equiv="NAME" disp="{variable}"/></source>'
+        '<target>See <ph id="2" copyOf="1"/></target></segment></unit></file></xliff>'
+    )
+    assert outcomes(write("b.xlf", second)) == wanted
+
+
+@pytest.mark.parametrize("padding", range(65_130, 65_230, 3))
+def test_an_entity_of_html_is_its_character(xliff1, outcomes, padding):
+    target = "5&nbsp;&euro; &amp;c <![CDATA[&copy;]]>&eacute;"
+    path = xliff1(unit(target=target), header=" " * padding)
+    assert outcomes(path) == [("kurs", "5\xa0€ &c &copy;é")]
+
+
+def test_an_unknown_entity_is_named(xliff1, load):
+    with pytest.raises(DataError, match=r"line 3: .*product"):
+        load(xliff1("\n\n" + unit(target="&product;")))
