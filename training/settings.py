@@ -47,6 +47,7 @@ class Settings:
     fluency_model: str = ""
     adequacy_model: str = ""
     seed: int = 0
+    outdated: int = 0  # How many rows at the start of the data are from before an engine changed.
     trial: bool = False  # Not inherited: any later training replaces such a model.
     schedule: Schedule = field(default_factory=Schedule)
 

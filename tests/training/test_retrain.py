@@ -98,15 +98,17 @@ def test_a_smaller_gain_over_a_better_engine_is_no_loss(deployed, train, model):
     assert manifest(model).ranking[0] == "smt"
 
 
-def test_the_rows_from_before_an_engine_changed_stay_discounted(train, model):
+def test_the_rows_from_before_an_engine_changed_stay_outdated(train, model):
     old = led_by("rbmt", 150)
     new = [row | {"smt": row["reference"][:-1] + "!"} for row in old[:105]]
     train(old)
-    for count in 100, 105:
-        done = train(old + new[:count])
-        assert "changed after the first 150 rows" in done.out
+    for count, options in (100, ("--outdated", 150)), (105, ()):
+        done = train(old + new[:count], *options)
+        assert "first 150 rows are --outdated" in done.err
         assert manifest(model).measured["rows"] == count
+        assert manifest(model).data["translations in memory"] == 150
         assert chosen(model, new).count("smt") > 100
+    assert "leaves no rows" in train(new).err
 
 
 def test_a_suspect_row_that_was_forced_is_not_questioned_again(deployed, train):

@@ -27,6 +27,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = command("train", "train or retrain a model", _data, _model, _task, _labels, _features)
     add("--memory", **_FILES, help="earlier translations that have no engine outputs")
+    add("--outdated", type=_at_least(0), metavar="N", help="first rows, before an engine changed")
     add("--report", type=Path, metavar="DIR", help="default: the model's folder with -report added")
     add("--force", action="store_true", help="even if worse, unchanged, suspect or another task")
     add("--trial", action="store_true", help="on sample data: the next training need not beat it")

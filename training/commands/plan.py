@@ -15,6 +15,7 @@ from selector.model.folder import file_name
 from training.corpus.assemble import assemble
 from training.corpus.decisions import logged_engines
 from training.corpus.example import Corpus
+from training.corpus.pruning import without_outdated
 from training.corpus.validation import check_alignment, check_size
 from training.features.families import Families, find_families
 from training.settings import SYNTAX, Settings
@@ -54,7 +55,7 @@ def first_settings(logs: Sequence[Path]) -> Settings:
 def make_plan(
     settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
 ) -> Plan:
-    corpus, settings = read_corpus(settings, data, memory, logs)
+    corpus, settings = read_corpus(settings, data, memory, logs, settings.outdated)
     check_size(corpus)
     families = find_families(settings, corpus)
     for name in families.missing if settings.features else ():
@@ -74,10 +75,14 @@ def _note_missing_annotators(settings: Settings, families: Families) -> None:
 
 
 def read_corpus(
-    settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
+    settings: Settings,
+    data: Sequence[Path],
+    memory: Sequence[Path] = (),
+    logs: Sequence[Path] = (),
+    outdated: int = 0,
 ) -> tuple[Corpus, Settings]:
     """The corpus, and `settings` with the metric that it is measured by."""
-    corpus = assemble(data, settings.wanted, memory, logs)
+    corpus = without_outdated(assemble(data, settings.wanted, memory, logs), outdated)
     for note in corpus.notes:
         logger.info(note)
     if not corpus.examples:

@@ -20,7 +20,6 @@ from training.report.facts import gather_facts
 from training.report.files import Reports
 from training.report.summary import list_faults, summarise
 from training.settings import Settings
-from training.targets.drift import count_outdated
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,7 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
             return Outcome(False, [why])
         vouched = corpus.examples if job.force else _validate(plan, to_match)
 
-        milestones = (to_match.outdated, to_match.rows) if to_match else ()
-        stale = count_outdated(corpus.examples, plan.settings, milestones)
-        data = prepare(corpus, plan.settings, plan.families, stale=stale)
+        data = prepare(corpus, plan.settings, plan.families)
         rates = (
             to_match.selection_rates(corpus)
             if to_match and not data.target.unbiased.all()

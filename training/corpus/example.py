@@ -41,3 +41,4 @@ class Corpus:
     memory: list[Translation]
     rows_read: int  # Of the data, whether usable or not.
     notes: list[str]  # What reading found that the user should know.
+    left_out: int = 0  # Rows with outputs that were taken out of `examples`.

@@ -14,7 +14,7 @@ from selector.model.folder import load_model
 from selector.model.manifest import NAME, read_manifest
 from selector.model.model import Model
 from training.corpus.example import Corpus
-from training.deploy.package import OUTDATED
+from training.deploy.package import LEFT_OUT
 from training.deploy.publish import PREVIOUS, in_place, was_refused
 from training.deploy.seen import Seen
 from training.evaluation.cross_validation import predict
@@ -46,14 +46,11 @@ class Deployed:
 
     @property
     def rows(self) -> int:
-        """How many rows with engine outputs it was trained on."""
+        """How many rows with engine outputs its training was given."""
         count = Counter(self.model.manifest.data)
-        return max(count["references"] + count["post-edits"], count["scored rows"])
-
-    @property
-    def outdated(self) -> int:
-        """How many of them were from before an engine changed."""
-        return self.model.manifest.data.get(OUTDATED, 0)
+        return (
+            max(count["references"] + count["post-edits"], count["scored rows"]) + count[LEFT_OUT]
+        )
 
     def must_be_matched(self, settings: Settings, force: bool) -> bool:
         """Whether a model with `settings` has to be as good. Raises if it may not replace this."""

@@ -41,7 +41,7 @@ def decide(
     retranslated = (
         new.scores and not gain and old.seen.has_source(data.examples).sum() >= _FEWEST_ROWS
     )
-    had, has = old.rows - old.outdated, len(corpus.examples)
+    had, has = old.rows, len(corpus.examples) + corpus.left_out
     smaller = has < _LESS_DATA * had and not retranslated
     if gain and gain.value < 0 and not gain.exceeds(-PROBABLY):
         objection = "it is probably worse"

@@ -20,7 +20,7 @@ from training.features.training_set import TrainingSet
 from training.fit.model import Package
 from training.settings import Settings
 
-OUTDATED = "rows from before an engine changed"
+LEFT_OUT = "rows left out"
 _OFTEN_MARKED = 0.05  # The share of rows. Below it, marks are more likely stray symbols.
 
 
@@ -51,7 +51,7 @@ def with_provenance(
             "post-edits": edits,
             "scored rows": sum(bool(each.scores) for each in examples),
             "translations in memory": len(corpus.memory),
-            OUTDATED: data.first_current,
+            LEFT_OUT: corpus.left_out,
         },
         measured=_measured(new),
     )

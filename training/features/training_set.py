@@ -24,7 +24,6 @@ from training.targets import Target, quality, translations
 
 # A few thousand weights gain nothing from more candidates than this. The tables still use all.
 _MOST_CANDIDATES = 40_000
-_OUTDATED = 0.1  # The most that a row from before an engine changed counts, and all such together.
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,6 @@ class TrainingSet:
     usable: Bools  # [rows, engines]: what the checks leave to choose from.
     faults: Any  # [rows, engines]: the names of the checks that each candidate fails.
     comparable: Bools  # [rows]: those that can say which engine is better. None if too few can.
-    outdated: Bools  # [rows]: those from before an engine changed.
-    first_current: int  # The first example after them, in the corpus. 0 if no engine has changed.
     translation_weight: Floats  # [rows]: 0 for a row that has no translation.
     quality: Floats  # [rows, engines]: NaN where it is not known.
 
@@ -84,16 +81,11 @@ def prepare(
     settings: Settings,
     families: Families,
     blocks: int = BLOCKS,
-    stale: int = 0,
 ) -> TrainingSet:
-    """`settings` must name their metric. The first `stale` rows predate an engine's change."""
+    """`settings` must name their metric."""
     examples: Any = np.array(corpus.examples)
     weight, unbiased = targets.weigh(examples, settings)
     translation_weight, _ = translations.weigh(examples, len(settings.engines))
-    outdated = np.arange(len(examples)) < stale
-    discount = np.where(outdated, _OUTDATED * min(1, (~outdated).sum() / max(1, stale)), 1)
-    weight, translation_weight = weight * discount, translation_weight * discount
-    unbiased = unbiased & ~outdated
     comparable = targets.comparable(examples, translations.Weights(weight, unbiased), settings)
     block = assign_blocks(examples, comparable | ~comparable.any(), blocks)
     tokenizers = Tokenizer(settings.source_lang), Tokenizer(settings.target_lang)
@@ -134,8 +126,6 @@ def prepare(
         block,
         *_screen([batch for _, batch, _ in cut], examples, settings),
         comparable[rows],
-        outdated[rows],
-        stale,
         translation_weight[rows] * stands_for,
         quality.observe(examples, settings),
     )

@@ -53,16 +53,11 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
             "made from its output. If they were, say so in a column edited_from."
         )
     target = data.target
-    plain = data.is_open & ~target.unbiased & (target.weight > 0) & ~data.outdated
+    plain = data.is_open & ~target.unbiased & (target.weight > 0)
     if new.scores and plain.any():  # Only open rows: where a check decides, none is explored.
         sentences.append(
             f"{plain.sum():,} post-edits had too little exploration behind them to compare the "
             f"engines, so they taught only vocabulary and phrasing. {_UNBIASED_ROWS}"
-        )
-    if data.outdated.any():
-        sentences.append(
-            f"An engine seems to have changed after the first {data.first_current:,} rows, so "
-            "those count little and are not measured on. Rows are taken to be in order of time."
         )
     if lone := (data.is_open & ~np.isnan(data.quality).all(axis=1) & (target.weight == 0)).sum():
         sentences.append(
