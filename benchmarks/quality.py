@@ -28,6 +28,7 @@ from selector import Selector
 from selector.arrays import Ints
 from selector.choice import BEST_ENGINE, MODEL, Choice
 from selector.errors import DataError, UsageError
+from selector.features import FAMILIES
 from selector.model import general
 from training.commands.plan import make_plan
 from training.commands.train import Job, train
@@ -36,9 +37,9 @@ from training.evaluation.scores import SELECTOR, score_choices
 from training.features.training_set import prepare
 from training.parallel import in_parallel
 from training.report.calibration import calibration_bins, calibration_error
-from training.settings import PAPER, PRESETS, SYNTAX, Settings
+from training.settings import PRESETS, Settings
 from training.targets import Target
-from training.targets.labels import selected
+from training.targets.anneal import selected
 from training.targets.significance import Estimate, paired_test
 
 BLOCKS = 5
@@ -160,12 +161,15 @@ def tables(results: Sequence[Result]) -> str:
 
 def families_of(preset: str, without: Sequence[str] = ()) -> tuple[str, ...]:
     """A preset's usual families for `--features`, which would keep syntax even where it loses."""
-    if strangers := set(without) - (set(PRESETS[preset]) - {"surface"}):
+    if strangers := set(without) - (set(PRESETS[preset].families) - {"surface"}):
         raise UsageError(f"{min(strangers)!r} is not a family that {preset} can do without.")
-    gone = {*without, *(SYNTAX if preset != "paper" else ())}
+    gone = {
+        *without,
+        *(name for name, each in FAMILIES.items() if each.optional and PRESETS[preset].tuned),
+    }
     if "consensus" in gone:  # It is the n-gram confidence, through which the later families speak.
-        gone |= set(PRESETS[preset]) - set(PAPER)
-    return tuple(family for family in PRESETS[preset] if family not in gone)
+        gone |= set(PRESETS[preset].families) - set(PRESETS["paper"].families)
+    return tuple(family for family in PRESETS[preset].families if family not in gone)
 
 
 def family_table(trials: Sequence[Trial], preset: str) -> str:
@@ -173,7 +177,7 @@ def family_table(trials: Sequence[Trial], preset: str) -> str:
     usual = families_of(preset)
     variants = {"the usual ones": usual} | {
         family: families_of(preset, [family]) if family in usual else (*usual, family)
-        for family in PRESETS[preset]
+        for family in PRESETS[preset].families
         if family != "surface"
     }
     base, *others = np.transpose([_variant_gains(each, preset, variants) for each in trials])
@@ -192,15 +196,14 @@ def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[st
     """The rows are prepared once, and each variant is cross-validated with its own families."""
     task = trial.task
     settings = Settings(task.engines, task.source_lang, task.target_lang, preset)
-    settings = replace(settings, features=PRESETS[preset])
+    settings = replace(settings, features=PRESETS[preset].families)
     with TemporaryDirectory() as scratch:
         plan = make_plan(settings, *trial.files(trial.rows, Path(scratch)))
     data, every = prepare(plan.corpus, plan.settings, plan.families), plan.families
 
     @cache
     def gain(names: tuple[str, ...]) -> float:
-        learned = [name for name in every.learned if name in names]
-        own = replace(data, families=replace(every, names=list(names), learned=learned))
+        own = replace(data, families=replace(every, names=list(names)))
         parts = in_parallel(partial(cv.run_fold, own), cv.folds(own, every_block=True), "Folds")
         found = cv.Predictions.join(parts)
         target = data.target[found.rows]

@@ -22,6 +22,8 @@ def imports(folder):
         ("selector", "training torch stanza sklearn transformers"),
         ("selector/features", "selector.model"),
         ("training/fit", "training.evaluation training.deploy training.report"),
+        ("training/evaluation", "training.deploy training.report"),
+        ("training/deploy", "training.report training.commands"),
     ],
 )
 def test_a_stage_does_not_import_those_that_build_on_it(folder, forbidden):

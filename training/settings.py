@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,15 +12,26 @@ from selector.features import FAMILIES
 from selector.languages import agree
 from selector.model.general import DEFAULT_ENGINES
 from selector.model.manifest import Manifest
+from selector.text.tokens import Tokenizer
 from training.readers import Wanted
 
-SYNTAX = ("pos", "dependencies")
-PAPER = ("surface", "unknowns", *SYNTAX)
-PRETRAINED = ("fluency", "adequacy")
+
+@dataclass(frozen=True)
+class Preset:
+    families: tuple[str, ...]
+    # Whether it has the linear SVM, tuned and weighted, and falls back if that loses. Otherwise it
+    # has the paper's classifier, whatever that gains.
+    tuned: bool = True
+
+
+def _families(*presets: str) -> tuple[str, ...]:
+    return tuple(name for name, family in FAMILIES.items() if family.preset in presets)
+
+
 PRESETS = {
-    "paper": PAPER,
-    "fast": tuple(name for name in FAMILIES if name not in PRETRAINED),
-    "best": tuple(FAMILIES),
+    "paper": Preset(_families("paper"), tuned=False),
+    "fast": Preset(_families("paper", "fast")),
+    "best": Preset(_families("paper", "fast", "best")),
 }
 
 
@@ -54,6 +66,14 @@ class Settings:
     @property
     def wanted(self) -> Wanted:
         return Wanted(self.engines, self.source_lang or None, self.target_lang or None)
+
+    @cached_property
+    def tokenizers(self) -> tuple[Tokenizer, Tokenizer]:
+        return Tokenizer(self.source_lang), Tokenizer(self.target_lang)
+
+    @property
+    def tuned(self) -> bool:
+        return PRESETS[self.preset].tuned
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:

@@ -15,7 +15,7 @@ from benchmarks.speed.meters import command_seconds, cpu_clock, in_turns, peak_m
 from benchmarks.speed.text import endless, recombined
 from selector.arrays import Floats
 from training.settings import Schedule
-from training.targets.labels import anneal
+from training.targets.anneal import anneal
 from training.targets.metrics import METRICS
 
 ANNEALED_ROWS = 1_000_000

@@ -72,7 +72,7 @@ def draw(task: BenchmarkSet, size: int, files: Artifacts, seed: int) -> Draw:
         examples.append(replace(example, document=str(at // RUN)))
     names = tuple(map(str, range(size)))
     settings = Settings(names, task.source_lang, task.target_lang, metric="bleu")
-    families = Families(FAMILIES + ["background"] * ("background.onnx" in files), [], files, [])
+    families = Families(FAMILIES + ["background"] * ("background.onnx" in files), files)
     data = prepare(Corpus(names, examples, [], len(examples), []), settings, families)
     features = extract(data)
     # The engines change with each run, so this takes out how much better one of them is throughout.

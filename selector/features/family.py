@@ -47,4 +47,5 @@ class Family:
     columns: Callable[[Batch, Any], Columns]  # From a batch and the family's resource.
     files: tuple[str, ...] = ()  # The artifacts that its resource is loaded from.
     load: Callable[..., Any] = lambda: None  # Takes each of those, or None for one that is absent.
-    builder: str = ""  # The module of `training.features.builders` that makes them.
+    preset: str = "fast"  # The smallest that has it.
+    optional: bool = False  # It is slow to serve, so a model keeps it only where it pays.

@@ -14,13 +14,24 @@ from selector.text.batch import Batch
 
 FILES = "source-annotator.onnx", "target-annotator.onnx"
 
-Annotators = list[Annotator | None]  # The source's and the target's.
 Parsed = tuple[Parses | None, list[Parses]]  # The sources, and each engine's candidates.
-_parsed = WeakKeyDictionary[Batch, Parsed]()  # Both families want the same parses.
 
 
-def load(*paths: Path | None) -> Annotators:
-    return [Annotator(path) if path else None for path in paths]
+class Annotators:
+    """The source's and the target's. Both families ask for the parses of a batch, made once."""
+
+    def __init__(self, *paths: Path | None) -> None:
+        self._source, self._target = (Annotator(path) if path else None for path in paths)
+        self._parsed = WeakKeyDictionary[Batch, Parsed]()
+
+    def parse(self, batch: Batch) -> Parsed:
+        if batch not in self._parsed:
+            sources, *candidates = zip(*batch.spelled, strict=True)
+            self._parsed[batch] = (
+                self._source.annotate(sources) if self._source else None,
+                [self._target.annotate(each) for each in candidates] if self._target else [],
+            )
+        return self._parsed[batch]
 
 
 def pos(batch: Batch, annotators: Annotators) -> Columns:
@@ -29,7 +40,7 @@ def pos(batch: Batch, annotators: Annotators) -> Columns:
 
 def dependencies(batch: Batch, annotators: Annotators) -> Columns:
     columns = _describe(batch, annotators, syntax.tree, syntax.TREE_NAMES)
-    source, candidates = _parse(batch, annotators)
+    source, candidates = annotators.parse(batch)
     if source is not None and candidates:
         contrasts = [syntax.contrast(source, each) for each in candidates]
         columns.candidate.update(_by_engine(syntax.CONTRAST_NAMES, contrasts))
@@ -39,7 +50,7 @@ def dependencies(batch: Batch, annotators: Annotators) -> Columns:
 def _describe(
     batch: Batch, annotators: Annotators, measure: Callable[[Parses], Floats], names: Sequence[str]
 ) -> Columns:
-    source, candidates = _parse(batch, annotators)
+    source, candidates = annotators.parse(batch)
     return Columns(
         source={} if source is None else dict(zip(names, measure(source).T, strict=True)),
         candidate=_by_engine(names, list(map(measure, candidates))) if candidates else {},
@@ -51,15 +62,5 @@ def _by_engine(names: Sequence[str], values: list[Floats]) -> Named:
     return dict(zip(names, np.stack(values).T, strict=True))
 
 
-def _parse(batch: Batch, annotators: Annotators) -> Parsed:
-    if batch not in _parsed:
-        (source, target), (sources, *candidates) = annotators, zip(*batch.spelled, strict=True)
-        _parsed[batch] = (
-            source.annotate(sources) if source else None,
-            [target.annotate(each) for each in candidates] if target else [],
-        )
-    return _parsed[batch]
-
-
-POS = Family("parts of speech", pos, FILES, load, "annotators")
-DEPENDENCIES = Family("dependency trees", dependencies, FILES, load, "annotators")
+POS = Family("parts of speech", pos, FILES, Annotators, "paper", optional=True)
+DEPENDENCIES = Family("dependency trees", dependencies, FILES, Annotators, "paper", optional=True)

@@ -31,6 +31,4 @@ def columns(batch: Batch, table: Table) -> Columns:
     )
 
 
-FAMILY = Family(
-    "a language model of your translations", columns, ("language.npz",), Table.load, "language"
-)
+FAMILY = Family("a language model of your translations", columns, ("language.npz",), Table.load)

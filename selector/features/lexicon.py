@@ -51,6 +51,4 @@ def columns(batch: Batch, table: Table) -> Columns:
     )
 
 
-FAMILY = Family(
-    "word translations learned from your data", columns, ("lexicon.npz",), Table.load, "lexicon"
-)
+FAMILY = Family("word translations learned from your data", columns, ("lexicon.npz",), Table.load)

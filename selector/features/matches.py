@@ -73,6 +73,4 @@ def columns(batch: Batch, memory: Memory) -> Columns:
     )
 
 
-FAMILY = Family(
-    "near matches in your translation memory", columns, ("matches.npz",), Memory.load, "matches"
-)
+FAMILY = Family("near matches in your translation memory", columns, ("matches.npz",), Memory.load)

@@ -16,7 +16,7 @@ def _family(name: str, about: str) -> Family:
 
         return (Fluency if name == "fluency" else Adequacy)(graph, tokenizer)
 
-    return Family(about, _columns, (f"{name}.onnx", f"{name}-tokenizer.json"), load, "pretrained")
+    return Family(about, _columns, (f"{name}.onnx", f"{name}-tokenizer.json"), load, "best")
 
 
 def _columns(batch: Batch, scorer: Any) -> Columns:

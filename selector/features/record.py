@@ -39,5 +39,5 @@ def columns(batch: Batch, table: Table) -> Columns:
 
 
 FAMILY = Family(
-    "how often an engine’s phrase was right before", columns, ("record.npz",), Table.load, "record"
+    "how often an engine’s phrase was right before", columns, ("record.npz",), Table.load
 )

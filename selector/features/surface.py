@@ -62,4 +62,4 @@ def columns(batch: Batch, _: None) -> Columns:
     )
 
 
-FAMILY = Family("lengths, capitals, numbers and punctuation", columns)
+FAMILY = Family("lengths, capitals, numbers and punctuation", columns, preset="paper")

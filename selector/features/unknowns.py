@@ -43,4 +43,4 @@ def columns(batch: Batch, _: None) -> Columns:
     )
 
 
-FAMILY = Family("words left untranslated", columns)
+FAMILY = Family("words left untranslated", columns, preset="paper")

@@ -33,16 +33,18 @@ def test_each_engines_explored_post_edits_weigh_the_same(tmp_path):
     rows = make_rows(220)
     edits = as_post_edits(rows[:180], "smt", propensity=0.9)
     edits += as_post_edits(rows[180:200], "rbmt", propensity=0.1)
-    weights = weigh(corpus_of(tmp_path, edits + as_post_edits(rows[200:], "smt")).examples, 2)
-    assert weights.unbiased.tolist() == [True] * 200 + [False] * 20
-    assert weights.values[:180].sum() == pytest.approx(weights.values[180:200].sum())
-    assert 0 < weights.values[200:].max() < weights.values[:200].mean()
+    weights, unbiased = weigh(
+        corpus_of(tmp_path, edits + as_post_edits(rows[200:], "smt")).examples, 2
+    )
+    assert unbiased.tolist() == [True] * 200 + [False] * 20
+    assert weights[:180].sum() == pytest.approx(weights[180:200].sum())
+    assert 0 < weights[200:].max() < weights[:200].mean()
 
 
 def test_one_more_reference_takes_little_weight_from_plain_post_edits(tmp_path):
     rows = make_rows(160)
     examples = corpus_of(tmp_path, as_post_edits(rows[:100], "smt") + rows[100:]).examples
-    shares = [weigh(examples[:count], 2).values[:100].mean() for count in range(100, 161)]
+    shares = [weigh(examples[:count], 2)[0][:100].mean() for count in range(100, 161)]
     assert all(0.95 * before < after <= before for before, after in pairwise(shares))
 
 

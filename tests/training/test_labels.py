@@ -6,11 +6,12 @@ import pytest
 
 from tests.training.made_up import make_rows, save
 from training.settings import Schedule
-from training.targets.labels import anneal, ngram_labels, selected, winners
-from training.targets.metrics import METRICS, SCORE
+from training.targets.anneal import anneal, selected
+from training.targets.labels import ngram_labels, winners
+from training.targets.metrics import METRICS
 
 BLEU = METRICS["bleu"]("en")
-OF_TEXT = [name for name in METRICS if name != SCORE]
+OF_TEXT = list(METRICS)
 
 
 def random_texts(rows, engines, seed):

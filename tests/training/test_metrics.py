@@ -7,6 +7,7 @@ from sacrebleu import BLEU, CHRF, TER
 from training.evaluation.scores import score_choices
 from training.targets import Target
 from training.targets.metrics import METRICS
+from training.targets.scores import SCORE
 from training.targets.significance import paired_test
 
 SACREBLEU = {"bleu": BLEU(force=True), "chrf": CHRF(), "ter": TER(normalized=True)}
@@ -96,7 +97,7 @@ def test_a_gain_is_positive_when_better_and_its_interval_is_paired(name):
 
 def test_the_bootstrap_resamples_groups_so_that_copies_of_a_row_prove_nothing():
     scores = np.random.default_rng(0).normal(size=(40, 2))
-    counts, metric = np.dstack([scores, np.ones((40, 2))]), METRICS["score"]("en")
+    counts, metric = np.dstack([scores, np.ones((40, 2))]), SCORE
     once = paired_test(target_of(metric, counts, np.arange(40)), 0, 1)
     assert once.error == pytest.approx(np.diff(scores).std() / 40**0.5, rel=0.15)
     copies = counts.repeat(9, axis=0)

@@ -12,7 +12,7 @@ from lxml import html
 
 from selector.errors import SelectorError
 from training.commands.train import Job, train
-from training.evaluation.scores import Line
+from training.evaluation.scores import Line, Scores
 from training.report.axis import Axis
 from training.report.calibration import Bin, calibration_bins, calibration_error
 from training.report.cases import Candidate, Case, differences
@@ -21,6 +21,7 @@ from training.report.files import Reports
 from training.report.importance import Feature
 from training.report.page import render
 from training.report.thresholds import Threshold, find_thresholds
+from training.targets.scores import SCORE
 from training.targets.significance import Estimate
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
@@ -167,7 +168,9 @@ def test_thresholds_agree_with_a_plain_loop():
 
 def test_scores_on_a_fine_scale_get_more_decimals():
     line = Line("smt", Estimate(0.8412, 0.83, 0.85), Estimate(0.0042, -0.002, 0.011))
-    words = words_of(page_of(facts_of(metric="score", scores=[line, replace(line, name="rbmt")])))
+    lines = [line, replace(line, name="rbmt")]
+    decimals = Scores(SCORE, 100, "smt", lines, lines).decimals
+    words = words_of(page_of(facts_of(metric="score", scores=lines, decimals=decimals)))
     assert "0.841" in words and "+0.004" in words
 
 

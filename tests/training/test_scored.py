@@ -11,7 +11,7 @@ from tests.training.made_up import ENGINES, accuracy, as_scores, corpus_of, led_
 from training.commands.plan import make_plan
 from training.corpus.assemble import assemble
 from training.settings import Settings
-from training.targets import scores
+from training.targets import judge_for
 
 ROWS, UNSEEN = make_rows(80), make_rows(60, seed=1)
 SCORED = as_scores(ROWS)
@@ -87,7 +87,8 @@ def test_scoring_the_shown_output_estimates_what_scoring_all_would_give(tmp_path
         for at in range(round(200 * p))
     ]
     examples = corpus_of(tmp_path, rows).examples
-    sums = np.tensordot(scores.weigh(examples, 2).values, scores.count(examples, 2)[0], 1)
+    judge = judge_for(examples, Settings())
+    sums = np.tensordot(judge.weigh(examples)[0], judge.count(examples)[0], 1)
     assert sums[:, 0] / sums[:, 1] == pytest.approx([2, 5])
 
 

@@ -16,9 +16,9 @@ from selector.text.row import prepare
 from selector.text.tokens import ORDERS, Tokenizer, hash_tokens, pair_hash
 from tests.training.made_up import make_rows
 from training.corpus.example import Corpus, Translation
-from training.features.builders import language
 from training.features.distinct import distinct
 from training.features.families import Families
+from training.features.tables import language
 from training.features.tokenised import tokenise_corpus
 
 TOKENIZERS = Tokenizer("sv"), Tokenizer("en")
@@ -28,7 +28,7 @@ EDGE = "</s>"
 def table_of(pairs, family):
     corpus = Corpus(("a", "b"), [], [Translation(*pair) for pair in pairs], 0, [])
     tokenised = tokenise_corpus(corpus, np.zeros(0, int), np.zeros(0), TOKENIZERS)
-    artifacts = Families([family], [family], {}, []).artifacts_of([family], tokenised)
+    artifacts = Families([family], {}).artifacts_of([family], tokenised)
     return load_resources([family], artifacts)[family]
 
 

@@ -13,7 +13,8 @@ from selector.request import Request
 from selector.text.row import prepare
 from training.corpus.example import Example
 from training.settings import Settings
-from training.targets import make_target, quality, weigh
+from training.targets import judge_for
+from training.targets.edits import count_edits
 
 SCORES = Settings(metric="score")
 REQUEST = Request("s", ("a b c d", "a b x y"))
@@ -21,13 +22,14 @@ EXAMPLE = Example(0, REQUEST, prepare(*REQUEST), None)
 
 
 def target_of(examples, settings=SCORES):
-    return make_target(examples, weigh(examples, settings), np.arange(len(examples)), settings)
+    judge = judge_for(examples, settings)
+    return judge.target(examples, *judge.weigh(examples), np.arange(len(examples)))
 
 
 def test_edits_are_counted_nearly_as_sacrebleu_counts_them():
     rows, counter = read(Path(__file__).parents[2] / "examples/syllabus.tsv"), TER()
     pairs = [(row[e].lower(), row["reference"].lower()) for row in rows for e in ("rbmt", "smt")]
-    ours = np.array([quality.count_edits(*map(str.split, pair)) for pair in pairs])
+    ours = np.array([count_edits(*map(str.split, pair)) for pair in pairs])
     theirs = np.array([counter.sentence_score(text, [wanted]).num_edits for text, wanted in pairs])
     assert (ours == theirs).mean() > 0.95
     assert ours.sum() == pytest.approx(theirs.sum(), rel=0.01)
@@ -38,13 +40,13 @@ def test_edits_are_counted_nearly_as_sacrebleu_counts_them():
     [("", "", 0), ("", "ab", 2), ("ab", "", 2), ("abc", "axc", 1), ("defabc", "abcdef", 1)],
 )
 def test_moving_a_run_of_words_is_one_edit(output, wanted, edits):
-    assert quality.count_edits(list(output), list(wanted)) == edits
+    assert count_edits(list(output), list(wanted)) == edits
 
 
 def test_a_post_edit_tells_the_quality_of_the_edited_output_alone():
     translated = replace(EXAMPLE, reference="a b c d")
     examples = [translated, replace(translated, edited_from=1), replace(EXAMPLE, reference="z")]
-    found = quality.observe([*examples, EXAMPLE], Settings(target_lang="en", metric="bleu"))
+    found = judge_for(examples, Settings(target_lang="en")).quality([*examples, EXAMPLE])
     np.testing.assert_equal(found, [[1, 0.5], [np.nan, 0.5], [0, 0], [np.nan, np.nan]])
 
 

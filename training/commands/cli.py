@@ -49,7 +49,7 @@ def _train(args: argparse.Namespace) -> int:
     job = Job(args.data, args.model, args.memory, args.log, args.report, args.force)
     outcome = train(job, vars(args))
     if outcome.scores:
-        print(f"{outcome.scores.table()}\n\n{outcome.scores.signature}\n")
+        print(f"{outcome.scores.table()}\n\n{outcome.scores.metric.signature}\n")
     print(*outcome.sentences, sep="\n")
     if outcome.published:
         print(_how_to_use(args.model))
@@ -82,7 +82,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     from training.commands.evaluate import evaluate
 
     scores = evaluate(args.data, args.model, args.metric, args.log)
-    print(f"{scores.table()}\n\n{scores.rows:,} rows; {scores.signature}")
+    print(f"{scores.table()}\n\n{scores.rows:,} rows; {scores.metric.signature}")
 
 
 def _rollback(args: argparse.Namespace) -> None:

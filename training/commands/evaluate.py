@@ -15,9 +15,8 @@ from training.deploy.seen import Seen
 from training.evaluation.cross_validation import predict
 from training.evaluation.scores import BEST_POSSIBLE, SELECTOR, Scores, score_choices
 from training.settings import Settings
-from training.targets import comparable, knows_best, make_target, weigh
-from training.targets.labelling import label
-from training.targets.translations import Weights
+from training.targets import judge_for
+from training.targets.labels import label
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +26,12 @@ def evaluate(
 ) -> Scores:
     manifest = read_manifest(folder / NAME)
     model, settings = load_model(folder, manifest), Settings.of(manifest)
-    settings = replace(settings, labels="anneal", metric=metric or settings.metric)
-    corpus, settings = read_corpus(settings, data, logs=logs)
+    settings = replace(settings, labels="anneal", metric=metric or settings.metric, outdated=0)
+    corpus = read_corpus(settings, data, logs=logs)
+    judge = judge_for(corpus.examples, settings)
 
-    weight, unbiased = weigh(corpus.examples, settings)
-    if not (kept := comparable(corpus.examples, Weights(weight, unbiased), settings)).any():
+    weight, unbiased = judge.weigh(corpus.examples)
+    if not (kept := judge.comparable(corpus.examples, weight, unbiased)).any():
         logger.warning("These are post-edits, so the scores favour the output that was edited.")
         kept, weight = weight > 0, np.ones(len(weight))
     examples = [corpus.examples[row] for row in kept.nonzero()[0]]
@@ -40,9 +40,8 @@ def evaluate(
     if seen := int(Seen.of(folder, manifest).has_source(examples).sum()):
         logger.warning(f"The model was trained on {seen:,} of these rows, so its gain is inflated.")
 
-    weights = Weights(weight[kept], unbiased[kept])
-    target = make_target(examples, weights, assign_groups(examples), settings)
+    target = judge.target(examples, weight[kept], unbiased[kept], assign_groups(examples))
     choices = {SELECTOR: predict(model, examples, np.arange(len(examples))).engine}
-    if knows_best(examples, settings).all():
+    if judge.knows_best(examples).all():
         choices[BEST_POSSIBLE] = label(target, examples, settings).labels
     return score_choices(target, settings.engines, choices)

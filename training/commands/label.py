@@ -9,19 +9,19 @@ import numpy as np
 from selector.errors import DataError
 from training.commands.plan import read_corpus
 from training.settings import Settings
-from training.targets import knows_best, make_target, weigh
-from training.targets.labelling import label
-from training.targets.translations import Weights
+from training.targets import judge_for
+from training.targets.labels import label
 
 
 def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -> list[str]:
     """An engine's name per row, and an empty one for a row that has nothing to go by."""
-    corpus, settings = read_corpus(settings, data, logs=logs)
-    known = knows_best(corpus.examples, settings) & (weigh(corpus.examples, settings).values > 0)
+    corpus = read_corpus(settings, data, logs=logs)
+    judge = judge_for(corpus.examples, settings)
+    known = judge.knows_best(corpus.examples) & (judge.weigh(corpus.examples)[0] > 0)
     if not (examples := list(compress(corpus.examples, known))):
         raise DataError("a row's best engine is known only where two of its outputs have scores")
     alike = np.ones(len(examples))
-    target = make_target(examples, Weights(alike, alike > 0), np.arange(len(examples)), settings)
+    target = judge.target(examples, alike, alike > 0, np.arange(len(examples)))
     names = [""] * corpus.rows_read
     for example, engine in zip(examples, label(target, examples, settings).labels, strict=True):
         names[example.number] = settings.engines[engine]

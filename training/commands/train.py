@@ -1,4 +1,4 @@
-"""`selector-train train`: read, fit, evaluate, gate, publish and report."""
+"""`selector-train train`: read, fit, evaluate, decide, publish and report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,13 @@ from training.commands.plan import Plan, first_settings, make_plan
 from training.corpus.example import Example
 from training.corpus.validation import check_plausibility
 from training.deploy import gate
-from training.deploy.deployed import Deployed
+from training.deploy.deployed import Deployed, Rival
+from training.deploy.guard import never_worse
 from training.deploy.package import to_files, with_provenance
 from training.deploy.publish import in_place, locked, note_refusal, publish
 from training.deploy.swapped import swapped_engines
-from training.evaluation.guard import fit_and_evaluate
+from training.evaluation.cross_validation import fit_with_folds
+from training.evaluation.measure import evaluate
 from training.evaluation.scores import Scores
 from training.features.training_set import prepare
 from training.report.facts import gather_facts
@@ -43,48 +45,44 @@ class Outcome:
 def train(job: Job, given: dict[str, object]) -> Outcome:
     """`given` are the `Settings` that the user named. The deployed model supplies the others."""
     reports = Reports.of(job.folder, job.report)
-    first = first_settings(job.logs)
     if not job.folder.exists():
-        first.updated(given)  # Bad usage should leave no folder behind.
+        _settings(job, given)  # Bad usage should leave no folder behind.
     with locked(job.folder), reports.following(job.folder):
-        # Even a model that no longer loads can say how it was trained.
-        current, deployed = in_place(job.folder), Deployed.of(job.folder, job.force)
-        inherited = Settings.of(current) if current else first
-        if inherited.trial and job.logs:
-            inherited = replace(inherited, engines=first.engines)
-        named = inherited.updated(given)
-        to_match = deployed if deployed and deployed.must_be_matched(named, job.force) else None
-        plan = make_plan(named, job.data, job.memory, job.logs)
-        corpus = plan.corpus
-        if deployed and not job.force and (why := deployed.reason_to_stay(plan.fingerprint)):
+        settings = _settings(job, given)
+        deployed = Deployed.of(job.folder, settings, job.force)
+        plan = make_plan(settings, job.data, job.memory, job.logs)
+        if not job.force and (why := deployed.reason_to_stay(plan.fingerprint)):
             return Outcome(False, [why])
-        vouched = corpus.examples if job.force else _validate(plan, to_match)
+        vouched = plan.corpus.examples if job.force else _validate(plan, deployed.rival)
 
-        data = prepare(corpus, plan.settings, plan.families)
-        rates = (
-            to_match.selection_rates(corpus)
-            if to_match and not data.target.unbiased.all()
-            else None
-        )
-        new = fit_and_evaluate(data, rates)
-        accepted, remarks = gate.decide(new, data, corpus, to_match, job.force)
-        sentences = (
-            [*summarise(new, data), *remarks] if accepted else [*remarks, *summarise(new, data)]
-        )
+        data = prepare(plan.corpus, settings, plan.families)
+        fitted = fit_with_folds(data, deployed.selection_rates(data))
+        new = never_worse(evaluate(fitted, data), data)
+        decision = gate.decide(new, data, plan.corpus, deployed.rival, job.force)
 
-        files = to_files(with_provenance(new, data, corpus, named, plan.fingerprint, vouched))
-        facts = gather_facts(new, data, [*sentences, *corpus.notes], accepted)
+        files = to_files(with_provenance(new, data, plan.corpus, plan.fingerprint, vouched))
+        sentences = summarise(new, data, decision)
+        facts = gather_facts(new, data, [*sentences, *plan.corpus.notes], decision.accepted)
         # The report is written first: if that fails, the run ends with nothing changed.
         page = reports.write(replace(facts, model=files.manifest.identity))
-        if accepted:
-            publish(job.folder, files, deployed.model.manifest if deployed else None)
-        elif deployed:
-            note_refusal(job.folder, deployed.model.manifest, plan.fingerprint)
+        if decision.accepted:
+            publish(job.folder, files, deployed.manifest)
+        elif deployed.manifest:
+            note_refusal(job.folder, deployed.manifest, plan.fingerprint)
         sentences += [*list_faults(data), f"The report is {page}."]
-        return Outcome(not accepted, sentences, new.scores, accepted)
+        return Outcome(not decision.accepted, sentences, new.scores, decision.accepted)
 
 
-def _validate(plan: Plan, old: Deployed | None) -> list[Example]:
+def _settings(job: Job, given: dict[str, object]) -> Settings:
+    """Even a model that no longer loads can say how it was trained."""
+    first, current = first_settings(job.logs), in_place(job.folder)
+    inherited = Settings.of(current) if current else first
+    if inherited.trial and job.logs:
+        inherited = replace(inherited, engines=first.engines)
+    return inherited.updated(given)
+
+
+def _validate(plan: Plan, old: Rival | None) -> list[Example]:
     """Returns the rows that were spared, since the user has forced a training on them before."""
     examples = plan.corpus.examples
     if old is None:

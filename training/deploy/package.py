@@ -14,11 +14,11 @@ from selector.model.folder import file_name
 from selector.model.manifest import Manifest
 from selector.text.marks import remove_marks
 from training.corpus.example import Corpus, Example
+from training.deploy.guard import Proposal
 from training.deploy.seen import CHOICES, SOURCES, choices_of, sources_of
-from training.evaluation.guard import Evaluated
+from training.evaluation.scores import SELECTOR
 from training.features.training_set import TrainingSet
 from training.fit.model import Package
-from training.settings import Settings
 
 LEFT_OUT = "rows left out"
 _OFTEN_MARKED = 0.05  # The share of rows. Below it, marks are more likely stray symbols.
@@ -30,21 +30,20 @@ class Files(NamedTuple):
 
 
 def with_provenance(
-    new: Evaluated,
+    new: Proposal,
     data: TrainingSet,
     corpus: Corpus,
-    settings: Settings,
     fingerprint: str,
     vouched: Sequence[Example],
 ) -> Package:
     """Add what a user or a retraining needs to know of how the model was made."""
     examples, manifest = corpus.examples, new.package.manifest
     edits = sum(each.edited_from is not None for each in examples)
-    counts_unknowns = manifest.ranker and "unknowns" in manifest.families
+    counts_unknowns = manifest.ranker and "unknown_words" in manifest.ranker.features
     manifest = replace(
         manifest,
         unknowns=_unknowns(corpus) if counts_unknowns else {},
-        settings=asdict(settings),
+        settings=asdict(data.settings),
         fingerprint=fingerprint,
         data={
             "references": sum(each.reference is not None for each in examples) - edits,
@@ -69,12 +68,15 @@ def to_files(package: Package) -> Files:
     return Files(replace(package.manifest, files=files), {files[n]: contents[n] for n in files})
 
 
-def _measured(new: Evaluated) -> dict[str, Any] | None:
-    if not ((scores := new.deciding_scores) and new.gain):
+def _measured(new: Proposal) -> dict[str, Any] | None:
+    if not (scores := new.deciding_scores):
         return None
-    gain, low, high = (round(each, 4) for each in new.gain)
-    about = {name: getattr(scores, name) for name in ("metric", "signature", "rows", "best_engine")}
-    return {**about, "gain": gain, "low": low, "high": high}
+    # A fallback was picked on the same rows, so it claims no gain.
+    claimed = scores[SELECTOR].gain if new.kind == "trained" else (0.0, 0.0, 0.0)
+    gain, low, high = (round(each, 4) for each in claimed)
+    metric = {"metric": scores.metric.name, "signature": scores.metric.signature}
+    about = {"rows": scores.rows, "best_engine": scores.best_engine}
+    return {**metric, **about, "gain": gain, "low": low, "high": high}
 
 
 def _content(artifact: Artifact) -> bytes | Path:

@@ -13,14 +13,14 @@ from selector.text.batch import tokenize
 from selector.text.tokens import pair_hash
 from training.corpus.example import Example
 from training.corpus.validation.stretches import stretches, where
-from training.deploy.deployed import Deployed
+from training.deploy.deployed import Rival
 from training.deploy.seen import Seen
 
 _SIZES = 50, 400  # Of the stretches. Engines that write alike take the longer to tell apart.
 _CLEARLY = 3.0  # Standard errors. Columns that are in order fall on the other side of 0.
 
 
-def swapped_engines(examples: Sequence[Example], old: Deployed) -> Iterator[str]:
+def swapped_engines(examples: Sequence[Example], old: Rival) -> Iterator[str]:
     """Causes for `check_plausibility`."""
     for rows in _stretches([each for each in examples if each.is_open], old.seen):
         like = _likeness(rows, old.model)

@@ -1,8 +1,9 @@
 """Cross-validation: fit to some blocks, and choose for another through the runtime's own code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from training.corpus.blocks import BLOCKS
 from training.corpus.example import Example
 from training.features.training_set import TrainingSet
 from training.fit.model import Package, fit
+from training.parallel import in_parallel
 
 _PLENTY = 2000  # Rows. A block of this size measures well enough alone.
 
@@ -47,6 +49,24 @@ class Predictions:
         return type(self)(*(each[wanted[self.rows]] for each in vars(self).values()))
 
 
+@dataclass(frozen=True)
+class Fitted:
+    package: Package  # Fitted to all the rows.
+    held_out: Predictions  # Each by a model that was fitted in the same way to the other blocks.
+    with_half: Predictions | None  # The same after half the training.
+
+
+def fit_with_folds(data: TrainingSet, rates: Floats | None) -> Fitted:
+    """Fit to all the rows and, at the same time, to those of each fold. `rates` are for `fit`."""
+    whole, halved = folds(data), _halved_folds(data)
+    jobs: list[Callable[[], Any]] = [partial(fit, data, rates)]
+    jobs += (partial(run_fold, data, fold, rates) for fold in (*whole, *halved))
+    # Each job builds tables of its own, which from a large memory take gigabytes.
+    package, *parts = in_parallel(lambda job: job(), jobs, "Fitting", alone=data.corpus.large)
+    with_half = Predictions.join(parts[len(whole) :]) if halved else None
+    return Fitted(package, Predictions.join(parts[: len(whole)]), with_half)
+
+
 def folds(data: TrainingSet, every_block: bool = False) -> list[Fold]:
     """One for each block. With plenty of data, one for the last: it is most like what comes."""
     blocks, counted = data.blocks, data.comparable | ~data.comparable.any()
@@ -55,9 +75,9 @@ def folds(data: TrainingSet, every_block: bool = False) -> list[Fold]:
     return [Fold([other for other in blocks if other != block], block) for block in held_out]
 
 
-def halved_folds(data: TrainingSet) -> list[Fold]:
+def _halved_folds(data: TrainingSet) -> list[Fold]:
     """Folds with half the training, which tell whether more data would help."""
-    if len(data.blocks) != BLOCKS or data.settings.preset == "paper" or not data.comparable.any():
+    if len(data.blocks) != BLOCKS or not data.settings.tuned or not data.comparable.any():
         return []
     kept = data.blocks[::2]
     held_out = (fold.held_out for fold in folds(data) if fold.held_out in kept)

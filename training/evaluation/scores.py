@@ -7,7 +7,7 @@ from tabulate import tabulate
 
 from selector.arrays import Ints
 from training.targets import Target
-from training.targets.metrics import SCORE
+from training.targets.metrics import Metric
 from training.targets.significance import Estimate, resample
 
 SELECTOR, GENERAL, BEST_POSSIBLE = "selector", "general model", "best possible"
@@ -22,8 +22,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Scores:
-    metric: str
-    signature: str
+    metric: Metric
     rows: int
     best_engine: str
     engines: list[Line]
@@ -32,11 +31,13 @@ class Scores:
     def __getitem__(self, name: str) -> Line:
         return next(line for line in (*self.choices, *self.engines) if line.name == name)
 
-    def table(self) -> str:
-        places = max(line.gain.decimals for line in self.choices) if self.metric == SCORE else 2
+    @property
+    def decimals(self) -> int:
+        return max(line.gain.decimals for line in self.choices) if self.metric.is_mean else 2
 
+    def table(self) -> str:
         def cells(figure: Estimate, sign: str = "") -> list[str]:
-            value, low, high = (f"{each:{sign}z.{places}f}" for each in figure)
+            value, low, high = (f"{each:{sign}z.{self.decimals}f}" for each in figure)
             return [value, f"{low} to {high}"]
 
         lines = [
@@ -47,7 +48,13 @@ class Scores:
             ]
             for line in (*self.engines, *self.choices)
         ]
-        header = ["", self.metric, "95% interval", f"gain over {self.best_engine}", "95% interval"]
+        header = [
+            "",
+            self.metric.name,
+            "95% interval",
+            f"gain over {self.best_engine}",
+            "95% interval",
+        ]
         align = ["left", *["right"] * 4]
         return tabulate(lines, header, disable_numparse=True, colalign=align)
 
@@ -62,4 +69,4 @@ def score_choices(target: Target, engines: Sequence[str], choices: Mapping[str, 
         for at, name in enumerate((*engines, *choices))
     ]
     own, chosen = lines[: len(engines)], lines[len(engines) :]
-    return Scores(metric.name, metric.signature, len(target), engines[best], own, chosen)
+    return Scores(metric, len(target), engines[best], own, chosen)

@@ -37,6 +37,11 @@ class Features:
     inputs: Floats  # [n-grams, `input_names()`]
     in_reference: Floats  # [n-grams]: from 0 to 1.
 
+    @property
+    def has_ngrams(self) -> bool:
+        """Whether some family describes n-grams, so that there is an n-gram network."""
+        return bool(self.columns().phrase)
+
     def names(self, families: Iterable[str] = ()) -> list[str]:
         """The features of sentences that `families` give, by default all of them."""
         return sentences.names(self.columns(families), self.engines)

@@ -9,7 +9,7 @@ from selector.arrays import Bools, Floats
 from selector.model import ranking
 from training.fit import graphs
 from training.targets import Target
-from training.targets.labels import selected
+from training.targets.anneal import selected
 
 
 def fit_calibrator(

@@ -6,8 +6,8 @@ from selector.arrays import Bools, Floats
 from selector.model.ranking import choose
 from training.features.training_set import TrainingSet
 from training.targets import Target
+from training.targets.judge import FEWEST_SHOWN
 from training.targets.significance import PROBABLY, paired_test
-from training.targets.translations import FEWEST_SHOWN
 
 ALWAYS = 1e6  # A bias that no score outweighs.
 _FAR_AHEAD = 3.0  # Standard errors by which an engine must lead to be given a bias.

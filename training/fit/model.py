@@ -13,13 +13,11 @@ from training.features.extract import extract
 from training.features.training_set import TrainingSet
 from training.fit import graphs
 from training.fit.confidence import fit_calibrator
-from training.fit.engine_bias import ALWAYS, fit_engine_bias
+from training.fit.engine_bias import ALWAYS
 from training.fit.ngrams import fit_ngram_confidence
 from training.fit.quality import fit_quality
-from training.fit.ranker import fit_ranker
-from training.fit.reference_bias import measure_bias
+from training.fit.ranker import fit_papers_ranker, fit_tuned_ranker
 from training.fit.signals import describe_signals
-from training.targets.metrics import SCORE
 
 
 @dataclass(frozen=True)
@@ -45,27 +43,18 @@ def fit(data: TrainingSet, rates: Floats | None = None) -> Package:
 
 
 def _fit_graphs(data: TrainingSet, rates: Floats | None) -> Package:
-    settings, target, fitted = data.settings, data.target, dict[str, bytes]()
-    paper, signals = settings.preset == "paper", describe_signals(data)
+    settings, signals, fitted = data.settings, describe_signals(data), dict[str, bytes]()
     features = extract(data, signals)
-
-    network = None
-    if "consensus" in features.layout:
-        bias = measure_bias(data) if data.translation_weight.any() else None
-        network = fit_ngram_confidence(data, features, bias)
+    network = fit_ngram_confidence(data, features) if features.has_ngrams else None
+    if network:
         features.sentences[..., 0] = network.utility
         fitted[NETWORK] = graphs.export_network(network.weights, features.inputs)
-        if bias and settings.metric != SCORE and not paper:
-            target = replace(target, weight=target.weight * bias.trust)
 
-    ranker = fit_ranker(data, features, target)
-    engine_bias = np.zeros(len(settings.engines))
-    if not (paper and data.comparable.any()):
-        engine_bias = fit_engine_bias(data, target, ranker.scores, rates)
-    names, scores = ranker.spec.features, ranker.scores + engine_bias
+    ranker = (fit_tuned_ranker if settings.tuned else fit_papers_ranker)(data, features, rates)
+    names, engine_bias = ranker.spec.features, np.array(ranker.spec.engine_bias)
     values = features.values(names)
     fitted[SVM] = graphs.export_svm(ranker.svm, values)
-    fitted[CALIBRATOR] = fit_calibrator(scores, values, names, data.usable, target)
+    fitted[CALIBRATOR] = fit_calibrator(ranker.scores, values, names, data.usable, ranker.target)
     if quality := fit_quality(data, features, ranker.families):
         fitted[QUALITY] = quality[1]
 
@@ -80,7 +69,7 @@ def _fit_graphs(data: TrainingSet, rates: Floats | None) -> Package:
         families=families,
         signals=signals,
         network=network.spec if network else None,
-        ranker=replace(ranker.spec, engine_bias=engine_bias.tolist()),
+        ranker=ranker.spec,
         quality=quality[0] if quality else None,
     )
     package = Package(manifest, fitted)

@@ -13,10 +13,9 @@ from training.features.extract import Features
 from training.features.training_set import TrainingSet
 from training.fit import graphs
 from training.fit.network import Learner, Weights
-from training.fit.reference_bias import ReferenceBias
+from training.fit.reference_bias import measure_bias
 from training.targets import Target
-from training.targets.labels import selected
-from training.targets.metrics import SCORE
+from training.targets.anneal import selected
 from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
 # The share of the general model that is mixed back into a fitted network. Rows come from a few
@@ -36,38 +35,34 @@ class NgramConfidence:
     utility: Floats  # [rows, engines]: expected by networks that never saw the row's block.
 
 
-def fit_ngram_confidence(
-    data: TrainingSet, features: Features, bias: ReferenceBias | None
-) -> NgramConfidence:
+def fit_ngram_confidence(data: TrainingSet, features: Features) -> NgramConfidence:
     """Starts from the general model, and stays there if no row has a translation."""
     settings, contested, names = data.settings, features.contested, features.input_names()
     stored = general.manifest_for(settings.engines, settings.source_lang, settings.target_lang)
     assert stored.network
     start = graphs.read_network(general.FOLDER / stored.files[NETWORK])
     start = start.for_inputs(stored.network.inputs, names)
-    if bias:
-        weights, probability = _fit_by_block(start, data, features, bias)
+    if data.translation_weight.any():
+        weights, probability = _fit_by_block(start, data, features)
     else:
         weights, probability = start, start(features.inputs)
 
     matches, lengths = contested.expected_matches(probability), features.values(["length"])[..., 0]
     linear = np.array(stored.network.linear_weights)
-    if settings.metric != SCORE:
+    if data.judge.by_overlap:
         linear = fit_linear_weights(data.target, features, matches)
     spec = NetworkSpec(names, linear.tolist())
     return NgramConfidence(spec, weights, expected_utility(matches, lengths, linear))
 
 
-def _fit_by_block(
-    start: Weights, data: TrainingSet, features: Features, bias: ReferenceBias
-) -> tuple[Weights, Floats]:
+def _fit_by_block(start: Weights, data: TrainingSet, features: Features) -> tuple[Weights, Floats]:
     """The mean of networks that each left out a block, and their probabilities for that block.
 
     The mean is steadier than one more fit to all the rows.
     """
     contested = features.contested
     row = contested.candidate // len(data.settings.engines)
-    nuisance = bias.nuisance_inputs.take(contested.candidate, axis=0)
+    nuisance = measure_bias(data).nuisance_inputs.take(contested.candidate, axis=0)
     learner = Learner(features.inputs, nuisance, features.in_reference)
     weight = contested.share * data.translation_weight[row]
     share = _GENERAL_SHARE / (1 + np.count_nonzero(data.translation_weight) / _HALVING)

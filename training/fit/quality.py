@@ -12,8 +12,6 @@ from selector.model.sentences import CONSTANT, EXPECTED_UTILITY
 from training.features.extract import Features
 from training.features.training_set import TrainingSet
 from training.fit import graphs
-from training.targets import quality
-from training.targets.metrics import SCORE
 
 _PENALTY = 300.0  # In rows: with far fewer, the estimate stays near the mean.
 _REFERENCE_ROWS = 50  # So many post-edits weigh as much as all the references, and more far more.
@@ -27,15 +25,12 @@ def fit_quality(
         return None
     names = [name for name in features.names(families) if name not in (EXPECTED_UTILITY, CONSTANT)]
     x, y = features.values(names)[known], data.quality[known]
-    lowest, highest, weight = float(y.min()), float(y.max()), np.ones(len(y))
-    if data.settings.metric != SCORE:
-        # An independent reference differs from an output in far more than an editor would change.
-        edited = np.array([each.edited_from is not None for each in data.examples])
-        edited = edited[known.nonzero()[0]]
-        lowest, highest = 0.0, 1.0
-        if edited.any() and not edited.all():
-            weight[~edited] = min(1, _REFERENCE_ROWS**2 / edited.sum() / (~edited).sum())
+    lowest, highest = data.judge.quality_range or (float(y.min()), float(y.max()))
+    # An independent reference differs from an output in far more than an editor would change.
+    edited, weight = data.judge.edited(data.examples)[known.nonzero()[0]], np.ones(len(y))
+    if edited.any() and not edited.all():
+        weight[~edited] = min(1, _REFERENCE_ROWS**2 / edited.sum() / (~edited).sum())
     model = make_pipeline(StandardScaler(), Ridge(_PENALTY))
     model.fit(x.astype(float), y, ridge__sample_weight=weight)
-    spec = QualitySpec(names, quality.meaning(data.settings), lowest, highest)
+    spec = QualitySpec(names, data.judge.quality_meaning, lowest, highest)
     return spec, graphs.export_regression(model, x)

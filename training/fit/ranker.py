@@ -1,23 +1,24 @@
 """Fits the ranker: chooses the SVM's features and regularisation on the training rows alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
 from selector.arrays import Floats
-from selector.model import ranking, sentences, signals
+from selector.features import FAMILIES
+from selector.model import ranking, sentences
 from selector.model.manifest import RankerSpec
 from selector.model.ranking import Ranker
 from selector.model.sentences import CONSTANT, EXPECTED_UTILITY
 from training.features.extract import Features
 from training.features.training_set import TrainingSet
+from training.fit.engine_bias import fit_engine_bias
+from training.fit.reference_bias import trust_in_rows
 from training.fit.svm import Pairs, fit_kernel, fit_linear
-from training.settings import SYNTAX
 from training.targets import Target
-from training.targets.labelling import label
-from training.targets.metrics import SCORE
+from training.targets.labels import label
 from training.targets.significance import paired_test
 
 # What unknown words cost, in typical margins. A reader minds them more than a corpus metric does.
@@ -33,11 +34,17 @@ class FittedRanker:
     spec: RankerSpec
     svm: Pipeline
     scores: Floats  # [rows, engines]: from SVMs that never saw the row's block.
+    target: Target  # With the weights that it was fitted by.
+
+    def with_engine_bias(self, data: TrainingSet, rates: Floats | None) -> "FittedRanker":
+        bias = fit_engine_bias(data, self.target, self.scores, rates)
+        spec = replace(self.spec, engine_bias=bias.tolist())
+        return replace(self, spec=spec, scores=self.scores + bias)
 
 
 @dataclass(frozen=True)
 class Option:
-    syntax: bool  # Whether it has the syntax families, which are slow to serve.
+    optional: bool  # Whether it has the optional families: those of syntax.
     feature_scale: float  # Of the features that are not trusted. A smaller one regularises more.
     errors: float  # The standard errors by which it must beat the options before it.
 
@@ -55,19 +62,44 @@ _FOR_SCORES = Option(False, 0.1, 0), Option(True, 0.1, 0)
 _FOR_SCORES_AND_SIGNALS = Option(False, 0.005, 0), Option(False, 0.1, 1.5), Option(True, 0.1, 1.5)
 
 
-def fit_ranker(data: TrainingSet, features: Features, target: Target) -> FittedRanker:
+def fit_papers_ranker(data: TrainingSet, features: Features, rates: Floats | None) -> FittedRanker:
+    """A kernel SVM on every feature, with nothing tuned or added. `rates` are as for `fit`."""
+    settings, families = data.settings, list(features.layout)
+    labels = label(data.target, data.examples, settings).labels
+    pairs = Pairs.of(data.target, labels, data.usable, weighted=False)
+
+    def fit(names: list[str], values: Floats, pairs: Pairs) -> tuple[RankerSpec, Pipeline]:
+        spec = RankerSpec(names, 1.0, [0.0] * len(settings.engines), penalties={})
+        return spec, fit_kernel(values, pairs, settings.seed)
+
+    ranker = _fit_by_block(fit, families, data, features, pairs, data.target)
+    return ranker if data.comparable.any() else ranker.with_engine_bias(data, rates)
+
+
+def fit_tuned_ranker(data: TrainingSet, features: Features, rates: Floats | None) -> FittedRanker:
     """Takes the first option unless a later one is better on the blocks that its SVMs left out."""
-    settings, rows = data.settings, data.comparable
-    labels = label(target, data.examples, settings).labels
-    pairs = Pairs.of(target, labels, data.usable, weighted=settings.preset != "paper")
-    first, *others = _options(data, features)
-    best = _fit_option(first, data, features, pairs)
-    for option in others if rows.any() else ():
-        fitted = _fit_option(option, data, features, pairs)
+    target, rows = data.target, data.comparable
+    if features.has_ngrams:
+        target = replace(target, weight=target.weight * trust_in_rows(data))
+    pairs = Pairs.of(target, label(target, data.examples, data.settings).labels, data.usable)
+    options, trusted = _options(data, features)
+    required = [name for name in features.layout if not _is_optional(name)]
+
+    def fit_option(option: Option) -> FittedRanker:
+        def fit(names: list[str], values: Floats, pairs: Pairs) -> tuple[RankerSpec, Pipeline]:
+            scale = np.where([name in trusted for name in names], 1, option.feature_scale)
+            return fit_linear_ranker(names, values, pairs, scale)
+
+        families = list(features.layout) if option.optional else required
+        return _fit_by_block(fit, families, data, features, pairs, target)
+
+    best = fit_option(options[0])
+    for option in options[1:] if rows.any() else ():
+        fitted = fit_option(option)
         new, old = (ranking.choose(each.scores, data.usable)[rows] for each in (fitted, best))
         if paired_test(target[rows], new, old).exceeds(option.errors):
             best = fitted
-    return best
+    return best.with_engine_bias(data, rates)
 
 
 def fit_linear_ranker(
@@ -85,41 +117,36 @@ def fit_linear_ranker(
     return RankerSpec(list(names), typical_margin, [0.0] * values.shape[1], penalties), svm
 
 
-def _options(data: TrainingSet, features: Features) -> list[Option]:
-    """Cheapest and most regularised first."""
-    options: Sequence[Option] = _FOR_TRANSLATIONS
-    if data.settings.metric == SCORE:
-        options = _FOR_SCORES_AND_SIGNALS if features.layout["signals"].candidate else _FOR_SCORES
-    without_syntax = [each for each in options if not each.syntax]
-    if data.settings.preset == "paper":
-        return [Option(True, 1, 0)]
-    if data.settings.features or features.layout.keys().isdisjoint(SYNTAX):
-        return [replace(each, syntax=True) for each in without_syntax]  # Nothing is optional.
-    return list(options)
+def _options(data: TrainingSet, features: Features) -> tuple[Sequence[Option], set[str]]:
+    """The options, cheapest and most regularised first, and the features that they all trust."""
+    trusted = set(features.layout["signals"].candidate)
+    options: Sequence[Option] = _FOR_SCORES_AND_SIGNALS if trusted else _FOR_SCORES
+    if data.judge.by_overlap:
+        options, trusted = _FOR_TRANSLATIONS, {*trusted, EXPECTED_UTILITY}
+    if data.settings.features or not any(map(_is_optional, features.layout)):
+        options = [replace(each, optional=True) for each in options if not each.optional]
+    return options, trusted
 
 
-def _fit_option(
-    option: Option, data: TrainingSet, features: Features, pairs: Pairs
+def _is_optional(family: str) -> bool:
+    return family in FAMILIES and FAMILIES[family].optional
+
+
+def _fit_by_block(
+    fit: Callable[[list[str], Floats, Pairs], tuple[RankerSpec, Pipeline]],
+    families: list[str],
+    data: TrainingSet,
+    features: Features,
+    pairs: Pairs,
+    target: Target,
 ) -> FittedRanker:
-    settings, translations = data.settings, data.settings.metric != SCORE
-    families = [name for name in features.layout if option.syntax or name not in SYNTAX]
-    left_out = {CONSTANT} if "consensus" in families else {CONSTANT, EXPECTED_UTILITY}
-    if translations:  # The network has made the most of these.
+    """`fit` is called without each block, for that block's scores, and then with all of them."""
+    left_out = {CONSTANT} if features.has_ngrams else {CONSTANT, EXPECTED_UTILITY}
+    if data.judge.by_overlap:  # The network has made the most of these.
         left_out.update(sentences.pooled_names(features.columns(families)))
     names = [name for name in features.names(families) if name not in left_out]
-    trusted = [
-        name.startswith(signals.PREFIX) or (translations and name == EXPECTED_UTILITY)
-        for name in names
-    ]
     values, scores = features.values(names), np.zeros(data.usable.shape)
-
-    def fit(own: Pairs) -> tuple[RankerSpec, Pipeline]:
-        if settings.preset == "paper":
-            spec = RankerSpec(names, 1.0, [0.0] * len(settings.engines), penalties={})
-            return spec, fit_kernel(values, own, settings.seed)
-        return fit_linear_ranker(names, values, own, np.where(trusted, 1, option.feature_scale))
-
     for held_out in (data.block == block for block in data.blocks):
-        spec, svm = fit(pairs.only(~held_out))
+        spec, svm = fit(names, values, pairs.only(~held_out))
         scores[held_out] = Ranker(spec, svm.decision_function).scores(values[held_out])
-    return FittedRanker(families, *fit(pairs), scores)
+    return FittedRanker(families, *fit(names, values, pairs), scores, target)

@@ -35,6 +35,12 @@ class ReferenceBias:
         return np.dstack([self.favour / 2, self.edited]).reshape(-1, 2).astype(np.float32)
 
 
+def trust_in_rows(data: TrainingSet) -> Floats:
+    """[rows]: `ReferenceBias.trust`, where it is the translations that judge the outputs."""
+    matters = data.judge.by_overlap and data.translation_weight.any()
+    return measure_bias(data).trust if matters else np.ones(len(data.block))
+
+
 def measure_bias(data: TrainingSet) -> ReferenceBias:
     engines, translated = data.usable.shape[1], data.translation_weight > 0
     counts = [

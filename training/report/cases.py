@@ -11,7 +11,7 @@ import numpy as np
 
 from training.evaluation.cross_validation import Predictions
 from training.features.training_set import TrainingSet
-from training.targets.labels import selected
+from training.targets.anneal import selected
 
 _CASES = 5
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana, Han: compared by character.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from training.corpus.validation import FEWEST_ROWS
+from training.deploy.guard import Proposal
 from training.evaluation.cross_validation import load
-from training.evaluation.guard import Evaluated
 from training.evaluation.scores import Line, score_choices
 from training.features.training_set import TrainingSet
 from training.report.calibration import Bin, calibration_bins
@@ -14,9 +14,7 @@ from training.report.cases import Case, best_and_worst
 from training.report.importance import Feature, rank_features
 from training.report.summary import count_faults
 from training.report.thresholds import Threshold, find_thresholds
-from training.targets import knows_best
-from training.targets.labels import selected
-from training.targets.metrics import SCORE
+from training.targets.anneal import selected
 from training.targets.significance import Estimate, paired_test
 
 
@@ -46,6 +44,8 @@ class Facts:
     fixed_engine: str | None  # The one that the model always takes, if choosing did not pay.
     features: list[Feature]
     kind: str = "trained"  # Or "general", or "one engine".
+    by_overlap: bool = True  # With translations, and not by scores.
+    decimals: int = 2
     model: str = ""  # Its identity.
     faults: dict[str, dict[str, int]] = field(default_factory=dict)  # By engine and check.
     thresholds: list[Threshold] = field(default_factory=list)
@@ -60,14 +60,14 @@ class Facts:
     worst_choices: list[Case] = field(default_factory=list)
 
 
-def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accepted: bool) -> Facts:
+def gather_facts(new: Proposal, data: TrainingSet, sentences: list[str], accepted: bool) -> Facts:
     """The first of `sentences` is the verdict."""
     settings, metric, manifest = data.settings, data.target.metric, new.package.manifest
     held_out = new.held_out
     # Only post-edits show what an editor changes, so references are left out where there are any.
-    edited = np.array([each.edited_from is not None for each in data.examples])
+    edited = data.judge.edited(data.examples)
     enough = FEWEST_ROWS if new.scores else 1
-    post_edited = metric.name != SCORE and edited[held_out.rows].sum() >= enough
+    post_edited = edited[held_out.rows].sum() >= enough
     judged = held_out.only(edited | (not post_edited))
     facts = Facts(
         verdict=sentences[0],
@@ -84,17 +84,19 @@ def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accept
         fixed_engine=None if manifest.ranker else manifest.ranking[0],
         features=rank_features(load(new.package, data), data) if manifest.ranker else [],
         kind=new.kind,
+        by_overlap=data.judge.by_overlap,
         faults=count_faults(data),
         thresholds=find_thresholds(judged.quality, data.quality[judged.rows, judged.engine]),
         post_edited=bool(post_edited),
     )
     if new.scores is None:
         return facts
-    chosen = held_out.only(data.comparable & data.is_open & knows_best(data.examples, settings))
+    chosen = held_out.only(data.comparable & data.is_open & data.judge.knows_best(data.examples))
     right = selected(data.target.unbeaten[chosen.rows], chosen.engine)
     best, worst = best_and_worst(chosen, data)
     return replace(
         facts,
+        decimals=new.scores.decimals,
         best_engine=new.scores.best_engine,
         scores=[*new.scores.engines, *new.scores.choices],
         annealing=list(new.annealing),
@@ -105,7 +107,7 @@ def gather_facts(new: Evaluated, data: TrainingSet, sentences: list[str], accept
     )
 
 
-def _more_data(new: Evaluated, data: TrainingSet) -> MoreData | None:
+def _more_data(new: Proposal, data: TrainingSet) -> MoreData | None:
     if not new.with_half:
         return None
     half = new.with_half.only(data.comparable)

@@ -9,7 +9,6 @@ from training.report.axis import Axis
 from training.report.calibration import calibration_error
 from training.report.cases import differences
 from training.report.facts import Facts
-from training.targets.metrics import SCORE
 
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -31,6 +30,4 @@ _ENVIRONMENT.globals.update(
 
 
 def render(facts: Facts) -> str:
-    places = max((line.gain.decimals for line in facts.scores if facts.metric == SCORE), default=2)
-    page = _ENVIRONMENT.get_template("page.html")
-    return page.render(vars(facts), version=__version__, decimals=places)
+    return _ENVIRONMENT.get_template("page.html").render(vars(facts), version=__version__)

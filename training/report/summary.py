@@ -7,10 +7,11 @@ import numpy as np
 
 from selector.model.signals import PREFIX
 from training.corpus.validation import FEWEST_ROWS
-from training.evaluation.guard import Evaluated
+from training.deploy.gate import Decision
+from training.deploy.guard import Proposal
 from training.evaluation.scores import SELECTOR, Scores
 from training.features.training_set import TrainingSet
-from training.targets.metrics import SCORE
+from training.targets.metrics import Metric
 from training.targets.significance import Estimate
 
 _EXPLORE = "run the selector with --log and --explore 0.05 and train with that log"
@@ -19,8 +20,32 @@ _UNBIASED_ROWS = (
 )
 
 
-def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
+def summarise(new: Proposal, data: TrainingSet, decision: Decision) -> list[str]:
     """The first sentence is the verdict."""
+    model, gate = _about_model(new, data), list(_about_gate(decision, new))
+    return [*model, *gate] if decision.accepted else [*gate, *model]
+
+
+def _about_gate(decision: Decision, new: Proposal) -> Iterator[str]:
+    if decision.objection:
+        yield f"The new model was refused: {decision.objection}."
+    if decision.gain and new.scores:
+        over = _in_words(decision.gain, new.scores.metric, "the earlier one")
+        yield f"On {decision.rows:,} rows that both held out or never saw, the new model {over}."
+    elif decision.had_rival and new.scores:
+        yield "Too few rows are unknown to both this and the earlier model to compare them."
+    elif decision.had_rival:
+        yield "The balance between the engines is that of the earlier model."
+    if decision.objection:
+        yield "The model in place stays, unless you train with --force."
+    if decision.lost:
+        yield (
+            f"The earlier model learned from {decision.lost:,} sources that are missing now: "
+            "--data and --memory take the whole history, not only what is new."
+        )
+
+
+def _about_model(new: Proposal, data: TrainingSet) -> list[str]:
     manifest = new.package.manifest
     always = f"always takes {manifest.ranking[0]}, unless a check finds a fault in its output"
     if new.scores is None:
@@ -42,7 +67,7 @@ def summarise(new: Evaluated, data: TrainingSet) -> list[str]:
     else:
         used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
         sentences = [
-            _gain(new.without_suspects or new.scores, data.settings.preset != "paper"),
+            _gain(new.without_suspects or new.scores, data.settings.tuned),
             f"Features in use: {', '.join(used)}.",
         ]
 
@@ -80,15 +105,15 @@ def count_faults(data: TrainingSet) -> dict[str, dict[str, int]]:
     return {engine: dict(own.most_common()) for engine, own in named if own}
 
 
-def in_words(gain: Estimate, metric: str, baseline: str) -> str:
-    unit, places = ("in mean score", gain.decimals) if metric == SCORE else (metric, 2)
+def _in_words(gain: Estimate, metric: Metric, baseline: str) -> str:
+    unit, places = ("in mean score", gain.decimals) if metric.is_mean else (metric.name, 2)
     value, low, high = (f"{each:+z.{places}f}" for each in gain)
     return f"gains {value} {unit} over {baseline} (95% interval {low} to {high})"
 
 
 def _gain(scores: Scores, guarded: bool) -> str:
     gain = scores[SELECTOR].gain
-    over = in_words(gain, scores.metric, f"{scores.best_engine}, the best engine")
+    over = _in_words(gain, scores.metric, f"{scores.best_engine}, the best engine")
     doubt = "" if gain.low > 0 else ", which is not a clear gain"
     if gain.value < 0 and guarded:
         doubt += ", nor loss enough to overrule the post-edits"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from selector.arrays import Floats, Ints
-from training.targets.labels import selected
+from training.targets.anneal import selected
 from training.targets.target import Target
 
 PROBABLY = 1.645  # Standard errors: chance gives such a difference once in twenty.

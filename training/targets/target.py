@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from selector.arrays import Bools, Floats, Ints
-from training.targets.labels import selected
+from training.targets.anneal import selected
 from training.targets.metrics import Metric
 
 

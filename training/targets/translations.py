@@ -5,24 +5,55 @@ had a known chance of being shown, its propensity, and each row is weighted by o
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from selector.arrays import Bools, Floats
+from selector.errors import DataError
 from training.corpus.example import Example
-from training.targets.metrics import SacreMetric
+from training.targets.edits import count_edits
+from training.targets.judge import FEWEST_SHOWN, Judge
+from training.targets.metrics import ter
 
-FEWEST_SHOWN = 15  # Rows in which an engine was the one edited.
 _HALVING = 200  # With this many unbiased rows, a plain post-edit counts half.
 
 
-class Weights(NamedTuple):
-    values: Floats  # [rows]: 0 for a row that teaches nothing.
-    unbiased: Bools  # [rows]: those that can say that one engine is better.
+class ByTranslations(Judge):
+    by_overlap = True
+    quality_meaning = "the share that a translator would keep: 1 − TER, from 0 to 1"
+    quality_range = 0.0, 1.0
+
+    def check(self, examples: Sequence[Example]) -> None:
+        if not self.weigh(examples)[0].any():
+            raise DataError(
+                f"--metric {self.settings.metric} needs translations; "
+                "for scores, name --metric score"
+            )
+
+    def weigh(self, examples: Sequence[Example]) -> tuple[Floats, Bools]:
+        return weigh(examples, len(self.settings.engines))
+
+    def count(self, examples: Sequence[Example]) -> tuple[Floats, Bools]:
+        candidates = [each.row.candidates for each in examples]
+        counts = self.metric.count(candidates, [each.reference or "" for each in examples])
+        translated = np.array([each.reference is not None for each in examples])
+        return counts, np.broadcast_to(translated[:, None], counts.shape[:2])
+
+    def quality(self, examples: Sequence[Example]) -> Floats:
+        """A post-edit tells only how much was kept of the output that it was made from."""
+        kept = np.full((len(examples), len(self.settings.engines)), np.nan)
+        words = ter(self.settings.target_lang).words
+        for row, each in zip(kept, examples, strict=True):
+            if each.reference is not None:
+                wanted = words(each.reference)
+                for engine in range(len(row)) if each.edited_from is None else [each.edited_from]:
+                    edits = count_edits(words(each.row.candidates[engine]), wanted)
+                    row[engine] = max(0, 1 - edits / max(1, len(wanted)))
+        return kept
 
 
-def weigh(examples: Sequence[Example], engines: int) -> Weights:
+def weigh(examples: Sequence[Example], engines: int) -> tuple[Floats, Bools]:
+    """[rows]: how much each translation counts, and whether it can compare the engines."""
     shown = np.array([-1 if each.edited_from is None else each.edited_from for each in examples])
     propensity = np.array([each.propensity or 1.0 for each in examples])
     independent = np.array([each.reference is not None for each in examples]) & (shown < 0)
@@ -41,12 +72,4 @@ def weigh(examples: Sequence[Example], engines: int) -> Weights:
         # as unbiased rows grow, by degrees, so that no single row changes the model much.
         inverse = 1 / np.maximum(np.bincount(shown[plain]), FEWEST_SHOWN)[shown[plain]]
         weights[plain] = inverse / inverse.mean() * _HALVING / (_HALVING + weights.sum())
-    return Weights(weights, independent | explored)
-
-
-def count(examples: Sequence[Example], metric: SacreMetric) -> tuple[Floats, Bools]:
-    """`Target.counts` and `Target.observed`."""
-    candidates = [each.row.candidates for each in examples]
-    counts = metric.count(candidates, [each.reference or "" for each in examples])
-    translated = np.array([each.reference is not None for each in examples])
-    return counts, np.broadcast_to(translated[:, None], counts.shape[:2])
+    return weights, independent | explored

@@ -1,14 +1,12 @@
-"""Corpus metrics, each made for a target language."""
+"""Corpus metrics of overlap with a translation, each made for a target language."""
 
 from collections.abc import Callable
-from typing import Any
 
 from training.targets.metrics.bleu import Bleu, bleu
 from training.targets.metrics.chrf import chrf
 from training.targets.metrics.metric import Metric, SacreMetric
-from training.targets.metrics.score import SCORE, score
 from training.targets.metrics.ter import ter
 
-METRICS: dict[str, Callable[[str], Any]] = {"bleu": bleu, "chrf": chrf, "ter": ter, SCORE: score}
+METRICS: dict[str, Callable[[str], SacreMetric]] = {"bleu": bleu, "chrf": chrf, "ter": ter}
 
-__all__ = ["METRICS", "SCORE", "Bleu", "Metric", "SacreMetric", "bleu", "ter"]
+__all__ = ["METRICS", "Bleu", "Metric", "bleu", "ter"]

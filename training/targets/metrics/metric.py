@@ -19,6 +19,7 @@ class Metric:
     formula: Callable[[Floats], Floats]  # From sums [counts, ...] to scores [...].
     signature: str
     sign: int = 1  # -1 where a lower score is better.
+    is_mean: bool = False  # Of the user's scores, whose scale may be any.
 
     def score(self, sums: Floats) -> Floats:
         """The corpus score for sums [..., counts]."""

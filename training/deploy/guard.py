@@ -1,0 +1,69 @@
+"""What is put to the gate: the trained model or, if that lost to the best engine, a fallback."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from selector.arrays import Bools
+from training.evaluation.cross_validation import load, predict
+from training.evaluation.measure import Evaluated
+from training.evaluation.scores import SELECTOR, Scores, score_choices
+from training.features.training_set import TrainingSet
+from training.fit.fallback import fit_fallback
+from training.fit.model import Package
+from training.fit.reference_bias import trust_in_rows
+from training.targets.significance import PROBABLY
+
+_MANY_SUSPECT = 0.1  # A share of the rows. Chance alone makes a few percent look suspect.
+
+
+@dataclass(frozen=True)
+class Proposal(Evaluated):
+    """`package` and `held_out` are the fallback's if there is one, and `scores` never are."""
+
+    kind: Literal["trained", "general", "one engine"] = "trained"
+    without_suspects: Scores | None = None  # If biased references made the selector seem to lose.
+
+    @property
+    def deciding_scores(self) -> Scores | None:
+        return self.without_suspects or self.scores
+
+
+def never_worse(trained: Evaluated, data: TrainingSet) -> Proposal:
+    chooses = trained.package.manifest.ranker is not None
+    new = Proposal(**vars(trained), kind="trained" if chooses else "one engine")
+    if (scores := new.scores) is None:
+        return new
+    deciding = data.comparable
+    if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
+        # References that were made from one engine's output must not decide for that engine.
+        trusted = new.held_out.only(deciding := deciding & ~suspect)
+        choices = {SELECTOR: trusted.engine}
+        scores = score_choices(data.target[trusted.rows], data.settings.engines, choices)
+        new = replace(new, without_suspects=scores)
+    if not chooses:
+        return _falling_back(new, new.package, data)
+    if _loses(scores, data):
+        best = data.settings.engines.index(scores.best_engine)
+        return _falling_back(new, fit_fallback(data, deciding, new.package, best), data)
+    return new
+
+
+def _falling_back(new: Proposal, package: Package, data: TrainingSet) -> Proposal:
+    """A fallback's choices owe nothing to the tables, so they are as good as held out."""
+    chosen = predict(load(package, data), data.examples, new.held_out.rows)
+    chosen = replace(chosen, quality=new.held_out.quality)
+    new = replace(new, package=package, held_out=chosen, with_half=None)
+    return replace(new, kind="general" if package.manifest.ranker else "one engine")
+
+
+def _loses(scores: Scores, data: TrainingSet) -> bool:
+    gain = scores[SELECTOR].gain
+    # A few references must not overrule many post-edits by chance.
+    is_chance = data.target.mostly_biased and gain.exceeds(-PROBABLY)
+    return data.settings.tuned and gain.value < 0 and not is_chance
+
+
+def _suspect_rows(data: TrainingSet) -> Bools:
+    """[rows]: those in documents that look like hidden post-edits, if there are many."""
+    suspect = (trust_in_rows(data) < 0.5) & data.comparable
+    return suspect & (_MANY_SUSPECT <= suspect.sum() / data.comparable.sum() < 0.5)

@@ -1,0 +1,1 @@
+"""The tables that are counted from the user's translations, with a module for each family."""
