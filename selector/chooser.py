@@ -46,8 +46,7 @@ class Chooser:
         )
         engines, ranker = model.manifest.engines, model.manifest.ranker
         self._worst_first = [*map(engines.index, reversed(model.manifest.ranking))]
-        # Whether no feature names an engine, as in the general model.
-        self._is_symmetric = not (ranker and f"is_{engines[0]}" in ranker.features)
+        self._is_symmetric = not ranker or ranker.symmetric
 
     def __call__(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> list[Choice]:
         """`rows` are the requests as `prepare` cleans them, if the caller has those."""
@@ -61,7 +60,9 @@ class Chooser:
         texts = [each.candidates for each in requests]
         if self._is_symmetric and batch.engines > 2:
             screenings = [*map(ties.keep_best_twins, texts, screenings, repeat(self._worst_first))]
-        prediction = self.model.predict(batch, np.array([each.usable for each in screenings]))
+        usable = np.array([each.usable for each in screenings])
+        sound = np.array([not any(each.faults) for each in screenings])
+        prediction = self.model.predict(batch, usable, sound)
         best = prediction.engine.tolist()
         if self._is_symmetric and self.model.ranker:
             best = [*map(ties.break_tie, texts, screenings, prediction.confidence.tolist(), best)]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from selector.model.manifest import Manifest
+from selector.model.signals import off_scale
 from selector.text.row import Row
 
 _PATIENCE = {"lists": 1, "marks": 200}  # Rows without any. Many rows have no word to mark.
@@ -30,6 +31,7 @@ class InputWatch:
         self._engines, self._awaited = manifest.engines, dict(manifest.unknowns)
         self._rows_without: Counter[str] = Counter()
         self._signals = [(each.name, engine) for each in manifest.signals for engine in each.mean]
+        self._on_scale = list(manifest.signals)
 
     def see(self, rows: Sequence[Row]) -> None:
         for name, engine in self._signals:
@@ -38,6 +40,13 @@ class InputWatch:
                 say_once(
                     f"this model was trained with the signal {engine}_signal_{name}, which some "
                     "rows lack; they are chosen without it"
+                )
+        for spec in self._on_scale:
+            if rows and off_scale(rows, self._engines, spec):
+                self._on_scale = [each for each in self._on_scale if each is not spec]
+                say_once(
+                    f"some values of the signal {spec.name} are far outside its range in training, "
+                    "so they count as missing; give it on the same scale as then, or retrain"
                 )
         for engine, kind in list(self._awaited.items()):
             at = self._engines.index(engine)

@@ -126,7 +126,7 @@ def fit(draws: Sequence[Draw]) -> Package:
     manifest = Manifest(
         *(engines, "", "", engines, [0.5, 0.5], draws[0].data.families.names),
         network=NetworkSpec(symmetric_inputs(draws[0].features), linear.tolist()),
-        ranker=spec,
+        ranker=replace(spec, symmetric=True),
         settings={"preset": "general"},
         fingerprint=hashlib.sha256(b"".join(artifacts.values())).hexdigest(),
         data={"references": sum(len(each.data.block) for each in draws) // len(DRAWS)},

@@ -35,4 +35,4 @@ def columns(batch: Batch, resource: tuple[Graph, Table]) -> Columns:
 
 
 _FILES = "background.onnx", "background-words.npz"
-FAMILY = Family("a small general language model", columns, _FILES, load)
+FAMILY = Family("a small general language model", columns, _FILES, load, local=True)

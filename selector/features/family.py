@@ -49,3 +49,6 @@ class Family:
     load: Callable[..., Any] = lambda: None  # Takes each of those, or None for one that is absent.
     preset: str = "fast"  # The smallest that has it.
     optional: bool = False  # It is slow to serve, so a model keeps it only where it pays.
+    # Whether it describes a word by that and its neighbours alone, and so says the same of it in a
+    # paragraph, and whatever the rivals wrote.
+    local: bool = False

@@ -15,4 +15,4 @@ def columns(batch: Batch, table: Table) -> Columns:
     )
 
 
-FAMILY = Family("how common a word is", columns, ("frequency.npz",), Table.load)
+FAMILY = Family("how common a word is", columns, ("frequency.npz",), Table.load, local=True)

@@ -31,4 +31,6 @@ def columns(batch: Batch, table: Table) -> Columns:
     )
 
 
-FAMILY = Family("a language model of your translations", columns, ("language.npz",), Table.load)
+FAMILY = Family(
+    "a language model of your translations", columns, ("language.npz",), Table.load, local=True
+)

@@ -39,5 +39,9 @@ def columns(batch: Batch, table: Table) -> Columns:
 
 
 FAMILY = Family(
-    "how often an engine’s phrase was right before", columns, ("record.npz",), Table.load
+    "how often an engine’s phrase was right before",
+    columns,
+    ("record.npz",),
+    Table.load,
+    local=True,
 )

@@ -43,4 +43,4 @@ def columns(batch: Batch, _: None) -> Columns:
     )
 
 
-FAMILY = Family("words left untranslated", columns, preset="paper")
+FAMILY = Family("words left untranslated", columns, preset="paper", local=True)

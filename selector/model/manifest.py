@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin
 from selector.errors import ModelError
 from selector.model.migration import migrate
 
-FORMAT = 2
+FORMAT = 3
 NAME = "manifest.json"
 
 
@@ -26,6 +26,7 @@ class RankerSpec:
     scale: float  # The typical margin between the best two candidates, in the SVM's units.
     engine_bias: list[float]  # Added to each engine's score, in typical margins.
     penalties: dict[str, float]  # What one unit of a feature costs, in typical margins.
+    symmetric: bool = False  # Whether it treats all engines alike, but for `engine_bias`.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class QualitySpec:
     meaning: str
     lowest: float
     highest: float
+    # The lowest and highest value of some features in ordinary training rows, and the inputs of the
+    # regression for rows outside those ranges. Both are empty before format 3.
+    usual: dict[str, list[float]] = field(default_factory=dict)
+    plain_features: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class SignalSpec:
     name: str
     mean: dict[str, float]  # For each engine that has this signal, as is the next.
     deviation: dict[str, float]
+    reach: float = 0.0  # The most deviations that a value in training was from its mean.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,18 @@ _PENALTIES = {"lost_numbers": 0.5, "unknown_words": 0.1, "unknown_share": 3.0}
 
 
 def migrate(fields: dict[str, Any]) -> dict[str, Any]:
-    return _from_format_1(fields) if fields["format"] == 1 else fields
+    for number, step in enumerate((_from_format_1, _from_format_2), 1):
+        if fields["format"] == number:
+            fields = step(fields)
+    return fields
+
+
+def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
+    """Only the features of its ranker told whether it treats all engines alike."""
+    if ranker := old.get("ranker"):
+        knows_engines = any(f"is_{engine}" in ranker["features"] for engine in old["engines"])
+        ranker = ranker | {"symmetric": not knows_engines}
+    return old | {"ranker": ranker, "format": 3}
 
 
 def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:

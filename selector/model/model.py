@@ -6,22 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from selector.arrays import Bools, Floats, Ints, gather
+from selector.arrays import Bools, Floats, Ints
 from selector.features import FAMILIES, load_resources
 from selector.features.family import Artifacts, Columns
 from selector.graph import Graph
-from selector.model import ngrams, ranking, sentences, signals
+from selector.model import ngrams, quality, ranking, sentences, signals
 from selector.model.manifest import Manifest
 from selector.text.batch import Batch, tokenize
 from selector.text.row import Row
 from selector.text.tokens import Tokenizer
 
 # The graphs that are fitted to the families' features.
-GRAPHS = NETWORK, SVM, CALIBRATOR, QUALITY = (
+GRAPHS = NETWORK, SVM, CALIBRATOR, QUALITY, PLAIN_QUALITY = (
     "network.onnx",
     "svm.onnx",
     "confidence.onnx",
     "quality.onnx",
+    "plain-quality.onnx",
 )
 
 
@@ -51,23 +52,20 @@ class Model:
         if manifest.families:
             self._find_features()
 
-    def predict(self, batch: Batch, usable: Bools) -> Prediction:
-        """`usable` [rows, engines] is what the checks left: at least one candidate of each row."""
+    def predict(self, batch: Batch, usable: Bools, sound: Bools) -> Prediction:
+        """`usable` [rows, engines] is what the checks left: at least one candidate of each row.
+        `sound` [rows] is where they found no fault at all."""
         if self.manifest.families:
             values = self.features(batch, self.columns(batch))
-        quality = None
-        if spec := self.manifest.quality:
-            x = gather(values, self._for_quality, axis=2).reshape(usable.size, -1)
-            quality = self._graphs[QUALITY](x).reshape(usable.shape)
-            quality = np.minimum(np.maximum(quality, spec.lowest), spec.highest)
+        expected = self._quality(values, sound) if self.manifest.quality else None
         if not self.ranker:
             confidence = np.broadcast_to(self.manifest.win_rates, usable.shape)
-            return Prediction(ranking.choose(-self._places, usable), confidence, quality)
+            return Prediction(ranking.choose(-self._places, usable), confidence, expected)
         values = values.take(self.for_ranker, axis=2)
         margin = ranking.margins(self.ranker.scores(values), usable)
         x = ranking.confidence_inputs(margin, values, self.ranker.spec.features)
         confidence = self._graphs[CALIBRATOR](x.reshape(usable.size, -1)).reshape(usable.shape)
-        return Prediction(margin.argmax(axis=1), confidence, quality)
+        return Prediction(margin.argmax(axis=1), confidence, expected)
 
     def columns(self, batch: Batch) -> dict[str, Columns]:
         """What each family says about the batch, and then the signals."""
@@ -96,12 +94,14 @@ class Model:
         batch = tokenize([probe], self.tokenizers)
         columns = Columns.merge(self.columns(batch).values())
         names = sentences.names(columns, manifest.engines)
-        self.for_ranker, self._for_quality = (
-            np.array([names.index(name) for name in spec.features] if spec else [], int)
-            for spec in (manifest.ranker, manifest.quality)
-        )
+        wanted = manifest.ranker.features if manifest.ranker else []
+        self.for_ranker = np.array([names.index(name) for name in wanted], int)
+        if spec := manifest.quality:
+            plain = self._graphs[PLAIN_QUALITY] if spec.usual else None
+            self._quality = quality.Estimator(spec, names, self._graphs[QUALITY], plain)
         network = self.network
         if network and network.spec.inputs != ngrams.input_names(columns.only(network.columns)):
             raise ValueError("its features are not those that this version computes")
-        if not np.isfinite(self.predict(batch, np.ones((1, engines), bool)).confidence).all():
+        usable = np.ones((1, engines), bool)
+        if not np.isfinite(self.predict(batch, usable, ~usable[:, 0]).confidence).all():
             raise ValueError("it gives scores that are not numbers")

@@ -122,6 +122,27 @@ def test_a_missing_signal_is_said_once_and_its_row_answered(model, scored, nothi
     assert len(caplog.messages) == 1 and "smt_signal_qe" in caplog.text
 
 
+@pytest.mark.parametrize("factor", [100, -10, 1e300])
+@pytest.mark.parametrize("engines", [ENGINES, ENGINES[:1]])
+def test_a_signal_on_another_scale_counts_as_missing_and_is_said_once(
+    model, scored, nothing_said, caplog, factor, engines
+):
+    def choices(change):
+        names = [f"{engine}_signal_qe" for engine in engines]
+        rows = [row | {name: change(row[name]) for name in names} for row in scored[150:]]
+        return list(Selector.load(model).choose_many(rows))
+
+    rescaled = choices(lambda value: (value + 1) * factor)
+    assert len(caplog.messages) == 1 and "far outside" in caplog.text
+    assert rescaled == choices(lambda value: None)
+
+
+def test_one_very_low_signal_still_counts_against_its_output(model, scored):
+    rows = [row | {f"{row['good']}_signal_qe": -2} for row in scored[150:]]
+    choices = Selector.load(model, skip_checks=NAMES).choose_many(rows)
+    assert not any(each.engine == row["good"] for each, row in zip(choices, rows, strict=True))
+
+
 def test_a_signal_that_training_never_saw_changes_nothing(selector, general, rows):
     for each in (selector, general):
         assert each.choose(*rows[2], signals={"rbmt": {"qe": 9}}) == each.choose(*rows[2])

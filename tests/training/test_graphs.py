@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from selector.errors import ModelError
@@ -47,10 +47,12 @@ def test_so_is_the_calibrator(wrong_sign):
         graphs.export_calibrator(calibrator, X)
 
 
-def test_the_quality_regression_is_exported_with_its_scaler():
-    model = make_pipeline(StandardScaler(), Ridge()).fit(5 * X + 3, X[:, 0])
-    found = Graph(graphs.export_regression(model, X)).apply(X)
-    np.testing.assert_allclose(found, model.predict(X), atol=1e-4)
+def test_the_quality_regression_is_exported_with_its_scalers():
+    model = make_pipeline(MinMaxScaler(clip=True), StandardScaler(), Ridge()).fit(
+        5 * X + 3, X[:, 0]
+    )
+    found = Graph(graphs.export_regression(model, X)).apply(9 * X)
+    np.testing.assert_allclose(found, model.predict(9 * X), atol=1e-4)
 
 
 def test_a_failed_check_publishes_nothing(train, model, wrong_sign):

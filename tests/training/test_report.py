@@ -99,6 +99,7 @@ def test_a_training_reports_the_same_figures_in_both_files(one_fold, tmp_path):
     for line in facts["scores"]:
         assert "{low:.2f} to {high:.2f}".format(**line["score"]) in words_of(page)
     assert facts["annealing"][-1] == pytest.approx(facts["scores"][-1]["score"]["value"])
+    assert facts["thresholds"] and "Which segments need a person?" in words_of(page)
     assert 0.9 < sum(each["share"] for each in facts["features"]) < 1.001
     best, worst = (
         [case["margin"] for case in facts[f"{end}_choices"]] for end in ("best", "worst")
@@ -118,8 +119,7 @@ def test_ter_falls_as_it_anneals_and_ngram_labels_are_not_credited_to_annealing(
 def test_plain_post_edits_show_no_score(one_fold, tmp_path):
     facts, page = trained(tmp_path, b"document\tsource\trbmt\tsmt\tpost_edit\n")
     assert not any(facts[key] for key in ("scores", "annealing", "calibration", "best_choices"))
-    headings = [each.text for each in page.iter("h2")][:2]
-    assert headings == ["No gain was measured", "Which segments need a person?"]
+    assert page.findtext(".//h2") == "No gain was measured"
 
 
 def test_users_text_stays_text():

@@ -35,7 +35,9 @@ network (float[ngrams, inputs] x) => (float[ngrams] probability) {
 """
 _REGRESSION = """
 regression (float[rows, inputs] x) => (float[rows] y) {
-    centred = Sub (x, mean)
+    raised = Max (x, lowest)
+    clipped = Min (raised, highest)
+    centred = Sub (clipped, mean)
     weighed = Mul (centred, weights)
     total = ReduceSum <keepdims = 0> (weighed, last_axis)
     y = Add (total, intercept)
@@ -79,11 +81,13 @@ def export_calibrator(calibrator: LogisticRegression, inputs: Floats) -> bytes:
 
 
 def export_regression(model: Pipeline, inputs: Floats) -> bytes:
-    """A scaler and a linear regression. The sum is the same whatever else is in the batch."""
-    scaler, linear = model[0], model[1]
+    """Two scalers and a linear regression. The sum is the same whatever else is in the batch."""
+    clipper, scaler, linear = model
     constants = {
-        "mean": scaler.mean_,
-        "weights": linear.coef_ / scaler.scale_,
+        "lowest": clipper.data_min_,
+        "highest": clipper.data_max_,
+        "mean": (scaler.mean_ - clipper.min_) / clipper.scale_,
+        "weights": linear.coef_ / scaler.scale_ * clipper.scale_,
         "intercept": np.array(linear.intercept_),
     }
     constants = {name: value.astype(np.float32) for name, value in constants.items()}

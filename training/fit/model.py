@@ -8,7 +8,7 @@ from selector.arrays import Floats
 from selector.features import FAMILIES
 from selector.features.family import Artifacts
 from selector.model.manifest import Manifest
-from selector.model.model import CALIBRATOR, NETWORK, QUALITY, SVM
+from selector.model.model import CALIBRATOR, NETWORK, SVM
 from training.features.extract import extract
 from training.features.training_set import TrainingSet
 from training.fit import graphs
@@ -55,8 +55,7 @@ def _fit_graphs(data: TrainingSet, rates: Floats | None) -> Package:
     values = features.values(names)
     fitted[SVM] = graphs.export_svm(ranker.svm, values)
     fitted[CALIBRATOR] = fit_calibrator(ranker.scores, values, names, data.usable, ranker.target)
-    if quality := fit_quality(data, features, ranker.families):
-        fitted[QUALITY] = quality[1]
+    quality, quality_graphs = fit_quality(data, features, ranker.families)
 
     families = [name for name in ranker.families if name in FAMILIES]
     compared = data.target[data.comparable] if data.comparable.any() else data.target
@@ -70,9 +69,9 @@ def _fit_graphs(data: TrainingSet, rates: Floats | None) -> Package:
         signals=signals,
         network=network.spec if network else None,
         ranker=ranker.spec,
-        quality=quality[0] if quality else None,
+        quality=quality,
     )
-    package = Package(manifest, fitted)
+    package = Package(manifest, fitted | quality_graphs)
     always = engine_bias.max() >= ALWAYS / 2
     return package.taking(settings.engines[engine_bias.argmax()]) if always else package
 

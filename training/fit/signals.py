@@ -4,6 +4,7 @@ import numpy as np
 
 from selector.model import signals
 from selector.model.manifest import SignalSpec
+from training.corpus.outliers import is_wild
 from training.features.training_set import TrainingSet
 
 _FEWEST_VALUES = 20  # Of one engine.
@@ -15,6 +16,7 @@ def describe_signals(data: TrainingSet) -> list[SignalSpec]:
     specs = []
     for name in sorted({name for row in rows for own in row.signals or () for name in own}):
         values = signals.read(rows, len(engines), name)
+        values[np.apply_along_axis(is_wild, 0, values)] = np.nan
         given = (~np.isnan(values)).sum(axis=0) >= _FEWEST_VALUES
         if not given.any():
             continue
@@ -23,9 +25,11 @@ def describe_signals(data: TrainingSet) -> list[SignalSpec]:
         # decoder's own score has a scale of its own.
         if np.ptp(mean) <= deviation.min() and deviation.max() <= _ALIKE * deviation.min():
             mean[:], deviation[:] = mean.mean(), deviation.mean()
-        by_engine = (
+        deviation = np.maximum(deviation, 1e-9)
+        reach = float(np.nanmax(np.abs(values[:, given] - mean) / deviation))
+        means, deviations = (
             dict(zip(engines[given].tolist(), each.tolist(), strict=True))
-            for each in (mean, np.maximum(deviation, 1e-9))
+            for each in (mean, deviation)
         )
-        specs.append(SignalSpec(name, *by_engine))
+        specs.append(SignalSpec(name, means, deviations, reach))
     return specs

@@ -68,7 +68,7 @@ def gather_facts(new: Proposal, data: TrainingSet, sentences: list[str], accepte
     edited = data.judge.edited(data.examples)
     enough = FEWEST_ROWS if new.scores else 1
     post_edited = edited[held_out.rows].sum() >= enough
-    judged = held_out.only(edited | (not post_edited))
+    judged = held_out.only((edited | (not post_edited)) & bool(manifest.quality))
     facts = Facts(
         verdict=sentences[0],
         notes=sentences[1:],

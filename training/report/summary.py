@@ -77,6 +77,8 @@ def _about_model(new: Proposal, data: TrainingSet) -> list[str]:
             "table includes. Their references favour one engine far more than the others do, as if "
             "made from its output. If they were, say so in a column edited_from."
         )
+    if not manifest.quality:
+        sentences.append("Estimates of quality foretold nothing on held-out rows, so it is null.")
     target = data.target
     plain = data.is_open & ~target.unbiased & (target.weight > 0)
     if new.scores and plain.any():  # Only open rows: where a check decides, none is explored.

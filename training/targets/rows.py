@@ -13,6 +13,7 @@ from training.corpus.blocks import assign_blocks, assign_groups
 from training.corpus.example import Example
 from training.settings import Settings
 from training.targets import Judge, Target, translations
+from training.targets.anneal import selected
 
 # A few thousand weights gain nothing from more candidates than this. The tables still use all.
 _MOST_CANDIDATES = 40_000
@@ -38,6 +39,16 @@ class Rows:
     def is_open(self) -> Bools:
         """[rows]: where the checks leave a choice."""
         return self.usable.sum(axis=1) > 1
+
+    @property
+    def is_sound(self) -> Bools:
+        """[rows]: where they find no fault."""
+        return ~self.faults.astype(bool).any(axis=1)
+
+    @property
+    def set_aside(self) -> Bools:
+        """[rows, engines]: the outputs that have graver faults than another of their row."""
+        return self.faults != selected(self.faults, self.usable.argmax(axis=1))[:, None]
 
     def __getitem__(self, rows: Any) -> Self:
         by_row = (name for name, v in vars(self).items() if isinstance(v, np.ndarray | Target))
