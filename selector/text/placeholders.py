@@ -40,7 +40,7 @@ VERBATIM = (
 # Prose has such things too, so only their loss is a fault.
 VARIABLES = (
     r"\$(?<![A-Za-z0-9$]\$)[A-Za-z_](?a:\w)+",  # Shell, PHP
-    r":(?<![A-Za-z0-9:/]:)[A-Za-z_]{2}(?a:\w)*",  # Laravel, SQL
+    r":(?<![A-Za-z0-9:/\[]:)[A-Za-z_]{2}(?a:\w)*",  # Laravel, SQL
     r"\[(?:/?(?:[bius]|url|color|size|quote|code|img)(?:=[^\]\s\0]{1,200})?|[A-Z]+_\w{1,30})\]",
 )
 
@@ -52,7 +52,10 @@ def _balanced(depth: int) -> str:
 
 _SELECTOR = r"\s*(\w{1,60})\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset:\s*([0-9]+))?"
 # An ICU message up to the text of its last branch, which alone is read as prose.
-ICU = rf"\{{(?={_SELECTOR}{_balanced(6)}\}})(?:[^{{}}]++\{{{_balanced(5)}\}}(?!\s*\}}))*+[^{{}}]*+\{{?"
+ICU = (
+    rf"\{{(?={_SELECTOR}{_balanced(6)}\}})"
+    rf"(?:[^{{}}]++\{{{_balanced(5)}\}}(?!\s*\}}))*+[^{{}}]*+\{{?"
+)
 # The same for Fluent, whose last branch has a star.
 FLUENT_SELECT = r"\{ *(?P<selector>[-$\w().]{1,60}) *->[^*\0]{0,2000}(?P<default>\*\[\w+\])?"
 _PLURALS = frozenset({"zero", "one", "two", "few", "many"})
