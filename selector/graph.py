@@ -13,15 +13,21 @@ class Graph:
     """A loaded graph. Calls are safe across threads and after `fork`.
 
     `small` is for graphs that run in microseconds, for which a pool of memory is only overhead.
+    `full_range` is for weights that use all of eight bits. On x86 without VNNI, the quickest
+    products would overflow with those.
     """
 
-    def __init__(self, source: Path | bytes, *, small: bool = False) -> None:
+    def __init__(
+        self, source: Path | bytes, *, small: bool = False, full_range: bool = False
+    ) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # A thread pool would hang a forked child.
         options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for every shape that it has seen.
         options.enable_cpu_mem_arena = not small
         options.log_severity_level = 4
+        if full_range:
+            options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(
                 source, options, providers=["CPUExecutionProvider"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,22 +38,7 @@ class Splitter:
     """Cuts text into pieces with a `tokenizer.json`."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            from tokenizers import Tokenizer
-        except ImportError as error:
-            raise ModelError(
-                "this model uses pretrained language models, which need the `best` extra; "
-                "in the checkout of mt-selector, run: pip install '.[best]'"
-            ) from error
-        try:
-            self._tokenizer = Tokenizer.from_file(str(path))
-        except Exception as error:  # tokenizers raises the base class.
-            raise ModelError(
-                f"{path} is not a usable tokeniser; copy the model again or retrain it ({error})"
-            ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "</s>" in a segment is only text.
+        self._tokenizer = read_tokenizer(path)
 
     def __call__(self, text: str, words: Sequence[str]) -> Pieces:
         """Split `text`, whose `words` are substrings of it, in order."""
@@ -67,3 +53,23 @@ class Splitter:
         first = np.searchsorted(piece_end, word_ends[:-1], side="right")
         stop = np.searchsorted(piece_start, word_ends[1:], side="left")
         return Pieces(tuple(encoding.ids), first, np.maximum(first, stop))
+
+
+def read_tokenizer(path: Path) -> Any:
+    try:
+        from tokenizers import Tokenizer
+    except ImportError as error:
+        raise ModelError(
+            "pretrained models need the `best` extra; "
+            "in the checkout of mt-selector, run: pip install '.[best]'"
+        ) from error
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # tokenizers raises the base class.
+        raise ModelError(
+            f"{path} is not a usable tokeniser; copy the model again or retrain it ({error})"
+        ) from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "</s>" in a segment is only text.
+    return tokenizer

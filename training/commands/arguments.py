@@ -39,6 +39,9 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("compare", "print the paper's two tables", _data, _task, _labels, _features)
     add("--folds", type=_at_least(3), default=5, metavar="K", help="default: 5")
     command("syntax", "make a tagger and parser for a language", syntax_command.add_arguments)
+    add = command("qe", "export a quality-estimation model, for --qe")
+    add("--out", type=Path, required=True, metavar="DIR")
+    add("--from", dest="name", metavar="NAME_OR_FOLDER", help="default: MetricX-24 Large")
     return parser
 
 

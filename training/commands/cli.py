@@ -107,6 +107,14 @@ def _syntax(args: argparse.Namespace) -> None:
     print(run(args))
 
 
+def _qe(args: argparse.Namespace) -> None:
+    from training.commands.qe import export_quality_model
+
+    card = export_quality_model(args.name, args.out)
+    print(f"{card.model}, in {card.precision}, passed its checks. To use it:")
+    print(f"  {shlex.join(['selector', '--qe', str(args.out)])} source.txt a.txt b.txt")
+
+
 _COMMANDS = {
     "train": _train,
     "label": _label,
@@ -114,4 +122,5 @@ _COMMANDS = {
     "rollback": _rollback,
     "compare": _compare,
     "syntax": _syntax,
+    "qe": _qe,
 }

@@ -1,10 +1,12 @@
 """From a transformers model to a graph and a tokeniser that are checked against it."""
 
-import io
 import logging
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import onnx
@@ -80,7 +82,9 @@ def _attempt(original: Original, target: Exported, compact: bool) -> float:
     if settings.kind == "masked":
         assert isinstance(network, Predictor)
         network.narrow_if_possible(_inputs(checks, settings))
-    onnx.save(_trace(network, sample, settings), target.graph)
+    graph = trace(network, sample, target.graph.parent)
+    onnx.helper.set_model_props(graph, settings.metadata())
+    onnx.save(graph, target.graph)
 
     if isinstance(network, Encoder):
         states = np.concatenate(Adequacy(target.graph, target.tokenizer).states(checks))
@@ -126,21 +130,18 @@ def _first_position(original: Original, texts: Sequence[Sequence[int]]) -> int |
     return None
 
 
-def _trace(
-    network: Encoder | Predictor, sample: dict[str, Tensor], settings: Settings
-) -> onnx.ModelProto:
-    file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # The check shows whether the trace holds.
+def trace(network: Any, sample: dict[str, Tensor], scratch: Path) -> onnx.ModelProto:
+    """Past 2 GB, torch writes a file for each weight. They go under `scratch` for a moment."""
+    # The caller's check shows whether the trace holds.
+    with TemporaryDirectory(dir=scratch) as folder, warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
             (sample, {}),
-            file,
+            f"{folder}/graph.onnx",
             dynamo=False,  # It takes seconds, and knows the quantiser's operator.
             opset_version=20,
             input_names=list(sample),
             output_names=list(network.outputs),
             dynamic_axes={name: list(range(values.ndim)) for name, values in sample.items()},
         )
-    graph = onnx.load_from_string(file.getvalue())
-    onnx.helper.set_model_props(graph, settings.metadata())
-    return graph
+        return onnx.load(f"{folder}/graph.onnx")

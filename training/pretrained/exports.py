@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
@@ -27,7 +28,7 @@ def default_model(family: Family, target_lang: str) -> str:
     return _FLUENCY.get(language(target_lang), "FacebookAI/xlm-roberta-base")
 
 
-def export(family: Family, name_or_folder: str) -> Exported:
+def export(family: Family | Literal["qe"], name_or_folder: str) -> Exported:
     """Export a model of the Hugging Face hub or of a local folder, unless the cache has it."""
     key = json.dumps([_RECIPE, _identity(name_or_folder)])
     folder = cache_folder("exports") / f"{family}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
@@ -35,7 +36,7 @@ def export(family: Family, name_or_folder: str) -> Exported:
     if all(map(Path.is_file, exported)):
         return exported
     try:
-        from training.pretrained.convert import convert
+        from training.pretrained import convert, quality
     except ImportError as error:
         raise ModelError(
             f"exporting {name_or_folder} needs torch and transformers; "
@@ -50,7 +51,10 @@ def export(family: Family, name_or_folder: str) -> Exported:
                 shutil.rmtree(remains, ignore_errors=True)
             draft.mkdir()
             try:
-                convert(family, name_or_folder, Exported(*(draft / name for name in _FILES)))
+                if family == "qe":
+                    quality.convert(name_or_folder, draft)
+                else:
+                    convert.convert(family, name_or_folder, Exported(*(draft / n for n in _FILES)))
                 draft.rename(folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)

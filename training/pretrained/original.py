@@ -1,6 +1,7 @@
 """A model as transformers loads and runs it: what an export is made from and checked against."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,15 +66,27 @@ class Original:
 
 def load(family: Family, name: str) -> Original:
     """Load from the hub or a folder. Code that comes with a model is never run."""
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()  # Its table of unused weights only alarms.
-    try:
+    with loading(name):
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         kind = _kind(family, name, config)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model, loading = _LOADERS[kind].from_pretrained(
+        model, report = _LOADERS[kind].from_pretrained(
             name, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
         )
+    require_weights(name, report, unused="pooler")
+    if not has_pieces(tokenizer):
+        raise ModelError(f"{name} has no tokeniser that `tokenizers` can run; name another model")
+    return Original(
+        model.eval().requires_grad_(False), tokenizer, _settings(name, kind, config, tokenizer)
+    )
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # Its table of unused weights only alarms.
+    try:
+        yield
     except (OSError, ValueError, ImportError) as error:
         raise ModelError(
             f"cannot load {name}; expected the name of a model on the Hugging Face hub, or a "
@@ -81,14 +94,17 @@ def load(family: Family, name: str) -> Original:
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)
-    # transformers fills missing weights with noise. An encoder's pooler is not used.
-    if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
-        raise ModelError(f"{name} has no weights for {missing[0]}; name another model for {family}")
-    if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise ModelError(f"{name} has no tokeniser that `tokenizers` can run; name another model")
-    return Original(
-        model.eval().requires_grad_(False), tokenizer, _settings(name, kind, config, tokenizer)
-    )
+
+
+def require_weights(name: str, report: Any, unused: str) -> None:
+    """transformers fills missing weights with noise."""
+    if missing := sorted(key for key in report["missing_keys"] if unused not in key):
+        raise ModelError(f"{name} has no weights for {missing[0]}; name another model")
+
+
+def has_pieces(tokenizer: Any) -> bool:
+    """transformers makes an empty tokeniser for a model that comes without one."""
+    return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_ids) + 1
 
 
 def _kind(family: Family, name: str, config: Any) -> Kind:

@@ -6,10 +6,11 @@ piece gets its own scale, and large channels are scaled down and their weights u
 That is as quick, and twice as quick as the block-wise `MatMulNBits`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+from scipy.linalg import hadamard
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
@@ -19,28 +20,40 @@ _TINY = 1e-6
 _VOCABULARY = 8000  # A table or a layer with this many entries has one for each piece.
 _HUGE_TABLE = 200 * 10**6  # Weights. Past this a table is most of the memory, and gets four bits.
 _BLOCK = 64
+_MIXED = 32  # Channels.
 
 
-def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
-    """Swap in eight-bit layers, fitted to the activations that `run_sample` causes."""
-    seen: dict[nn.Module, Tensor] = {}
+def quantise(
+    model: nn.Module,
+    run_sample: Callable[[], object],
+    precise: bool = False,
+    spared: Sequence[str] = (),
+) -> None:
+    """Swap in eight-bit layers, fitted to the activations that `run_sample` causes.
+
+    A `precise` layer rounds only how its input differs from the usual one, and uses all eight bits
+    of its weights, so its `Graph` needs `full_range`. Layers with one of `spared` in their names
+    stay as they are.
+    """
+    seen: dict[nn.Module, list[Tensor]] = {}
 
     def listen(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        seen[layer] = inputs[0]
+        seen.setdefault(layer, []).append(inputs[0])
 
-    linear = [layer for layer in model.modules() if type(layer) in (nn.Linear, Conv1D)]
+    layers = [layer for name, layer in model.named_modules() if not any(s in name for s in spared)]
+    linear = [layer for layer in layers if type(layer) in (nn.Linear, Conv1D)]
     hooks = [layer.register_forward_pre_hook(listen) for layer in linear]
     run_sample()
     for hook in hooks:
         hook.remove()
 
     swapped: dict[nn.Module, nn.Module] = {}  # A layer under two names stays one layer.
-    for layer in model.modules():
+    for layer in layers:
         if layer in seen:
             # Queries, keys and values have one input, which one gain lets the graph round once.
-            alike = [_weight(other) for other in seen if seen[other] is seen[layer]]
-            sample = seen[layer].flatten(end_dim=-2)
-            swapped[layer] = _Linear(_weight(layer), layer.bias, sample, torch.cat(alike, 1))
+            alike = [_weight(other) for other in seen if seen[other][-1] is seen[layer][-1]]
+            sample = torch.cat([each.flatten(end_dim=-2) for each in seen[layer]])
+            swapped[layer] = _Linear(layer, sample, torch.cat(alike, 1), precise)
         elif type(layer) is nn.Embedding and layer.num_embeddings >= _VOCABULARY:
             huge = layer.weight.numel() > _HUGE_TABLE and layer.embedding_dim % _BLOCK == 0
             swapped[layer] = (_FourBitTable if huge else _Table)(layer.weight)
@@ -92,25 +105,38 @@ class _FourBitTable(nn.Module):
 
 
 class _Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None, sample: Tensor, alike: Tensor) -> None:
+    def __init__(self, layer: Any, sample: Tensor, alike: Tensor, precise: bool) -> None:
         """`sample` is [pieces, inputs]. `alike` has the weights of all layers with this input."""
         super().__init__()
+        weight, bias = _weight(layer), layer.bias
         self.register_buffer("centre", None)
-        if weight.shape[1] >= _VOCABULARY:
-            # The last state is mostly a constant, whose product can be had exactly.
+        if precise or weight.shape[1] >= _VOCABULARY:
+            # Such an input is mostly a constant, whose product can be had exactly.
             self.centre = nn.Buffer(sample.median(0).values)
             sample = sample - self.centre
             bias = self.centre @ weight + (0 if bias is None else bias)
         self.bias = None if bias is None else nn.Buffer(bias.detach())
         self.gain = nn.Buffer((_loudness(alike.T) / _loudness(sample)).sqrt())
-        rounded, scale = _rounded(weight / self.gain[:, None], 0, _WEIGHT_LIMIT)
+        weight = weight / self.gain[:, None]
+        # In a feed-forward layer any channel may be huge for one piece. Mixing spreads that out.
+        is_mixed = precise and len(weight) > weight.shape[1] and len(weight) % _MIXED == 0
+        self.register_buffer("mixing", None)
+        if is_mixed:
+            self.mixing = nn.Buffer(torch.tensor(hadamard(_MIXED) / _MIXED**0.5).float())
+        rounded, scale = _rounded(self._mix(weight.T).T, 0, 127 if precise else _WEIGHT_LIMIT)
         self.rounded, self.scale = nn.Buffer(rounded), nn.Buffer(scale[0])
 
     def forward(self, inputs: Tensor) -> Tensor:
-        inputs = (inputs if self.centre is None else inputs - self.centre) * self.gain
+        inputs = self._mix((inputs if self.centre is None else inputs - self.centre) * self.gain)
         peak = inputs.abs().amax(-1, keepdim=True) + _TINY
         outputs = _Product.apply(inputs / peak, self.rounded, self.scale) * peak
         return outputs if self.bias is None else outputs + self.bias
+
+    def _mix(self, rows: Tensor) -> Tensor:
+        """A rotation, which changes no product if both its sides get it."""
+        if self.mixing is None:
+            return rows
+        return (rows.reshape(-1, _MIXED) @ self.mixing).reshape(-1, len(self.gain))
 
 
 class _Product(torch.autograd.Function):
