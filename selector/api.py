@@ -1,11 +1,14 @@
 """`Selector` and `choose`."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
+from selector.asking import ask
 from selector.cache import ModelCache
 from selector.checks import Glossary
 from selector.choice import Choice
@@ -18,7 +21,9 @@ from selector.model import general
 from selector.model.folder import load_model
 from selector.model.manifest import NAME, Manifest, read_manifest
 from selector.notices import InputWatch, say_once
-from selector.request import Request, Unknowns, from_fields, from_row
+from selector.qe import NAME as QE
+from selector.qe.supply import Score
+from selector.request import Engine, Request, Unknowns, from_fields, from_row
 from selector.signals import Signals
 from selector.text.row import prepare
 
@@ -38,12 +43,15 @@ class Selector:
         engines: Sequence[str] = (),
         log: Path | None = None,
         options: Options | None = None,
+        qe: Path | None = None,
+        ask_below: float | None = None,
     ) -> None:
-        self.manifest, self._folder = manifest, folder
+        self.manifest, self._folder, self._qe, self._ask_below = manifest, folder, qe, ask_below
         self.engines = tuple(engines or manifest.engines)  # In the order of the caller's columns.
         others = general.language_files(manifest.target_lang) if general.is_in(folder) else {}
-        self._chooser = Chooser(load_model(folder, manifest, others), options)
-        self._watch = InputWatch(manifest)
+        model = load_model(folder, manifest, others)
+        self._chooser = Chooser(model, options, _load_qe(qe, manifest) if qe else None)
+        self._watch = InputWatch(manifest, supplied=qe is not None)
         self._log = Log(log) if log else None
 
     @classmethod
@@ -61,6 +69,8 @@ class Selector:
         log: Location | None = None,
         explore: float = 0.0,
         explain: bool = False,
+        qe: Location | None = None,
+        ask_below: float | None = None,
     ) -> Self:
         """Load the folder `model`, else `SELECTOR_MODEL`, else the bundled general model.
 
@@ -69,33 +79,37 @@ class Selector:
         `glossary` is a file of required terms, and `skip_checks` names checks to leave out.
         `strip_marks` removes unknown-word marks from the chosen text. `log` is a file to append
         each decision to. `explore` is how often to show another engine's output. `explain` fills
-        in `Choice.explanation`.
+        in `Choice.explanation`. `qe` is a quality model's folder. An engine that is given as a
+        function is called if each earlier candidate has a fault, or a quality under `ask_below`.
         """
         if not 0 <= explore < 1:
             raise UsageError(f"explore is a rate from 0 to below 1, such as 0.05; got {explore}")
         folder, columns = Path(_find(model)), _names(engines or ())
         source_lang, target_lang = (normalise(t) if t else "" for t in (source_lang, target_lang))
         if general.is_in(folder):
-            check_engines(columns := columns or general.DEFAULT_ENGINES)
+            check_engines(columns := columns or general.DEFAULT_ENGINES, fewest=1)
             manifest = general.manifest_for(columns, source_lang, target_lang, prefer)
         else:
             manifest = read_manifest(folder / NAME)
             _check_agreement(manifest, columns, source_lang, target_lang, prefer)
         terms = None if glossary is None else _read_glossary(Path(glossary), manifest)
         options = Options(strip_marks, explore, explain, terms, _names(skip_checks))
-        return cls(
-            folder, manifest, columns, None if log is None else Path(log).absolute(), options
-        )
+        _check_threshold(ask_below, manifest)
+        log_path, qe_path = (None if each is None else Path(each).absolute() for each in (log, qe))
+        return cls(folder, manifest, columns, log_path, options, qe_path, ask_below)
 
     def choose(
         self,
         source: str,
-        *candidates: str,
+        *candidates: str | Engine,
         unknowns: Unknowns | None = None,
         signals: Signals | None = None,
-        **named: str,
+        **named: str | Engine,
     ) -> Choice:
-        """Choose among candidates given in the model's order, or by their engines' names."""
+        """Choose among candidates given in the model's order, or by their engines' names.
+
+        A candidate may be a function of the source, which is called only if it is needed.
+        """
         if named:
             rest = self.engines[len(candidates) :]
             if named.keys() != set(rest):
@@ -105,9 +119,13 @@ class Selector:
                 )
             candidates += tuple(named[engine] for engine in rest)
         request = from_fields((source, *candidates), self.engines, unknowns, signals)
+        if request.not_asked:
+            request = self._ask(request)
         return self._logged(request, self.answer([request])[0])
 
-    def choose_many(self, rows: Iterable[Sequence[str] | Mapping[str, Any]]) -> Iterator[Choice]:
+    def choose_many(
+        self, rows: Iterable[Sequence[str | Engine] | Mapping[str, Any]]
+    ) -> Iterator[Choice]:
         """Choose for each row, lazily and in order.
 
         A row is the source and then each candidate, or a mapping with `source`, the engines and
@@ -120,7 +138,7 @@ class Selector:
             try:
                 number, row = next(numbered)
                 try:
-                    waiting.append(from_row(row, self.engines))
+                    request = from_row(row, self.engines)
                 except DataError as error:
                     raise DataError(f"row {number}: {error}") from None
             except Exception as end:
@@ -128,6 +146,10 @@ class Selector:
                 if isinstance(end, StopIteration):
                     return
                 raise
+            if request.not_asked:  # Engines cost money, so none is called ahead of its turn.
+                yield from map(self._logged, waiting, self.answer(waiting))
+                waiting, size, request = [], 1, self._ask(request)
+            waiting.append(request)
             if len(waiting) == size:
                 yield from map(self._logged, waiting, self.answer(waiting))
                 waiting, size = [], min(2 * size, _READ_AHEAD)
@@ -143,12 +165,19 @@ class Selector:
         choices = self._chooser(requests, rows)
         if columns == engines:
             return choices
+        order = [*map(engines.index, columns)]
         return [
             replace(
-                each, candidate_faults=[each.candidate_faults[engines.index(e)] for e in columns]
+                each,
+                candidate_faults=[each.candidate_faults[at] for at in order],
+                candidate_qe=each.candidate_qe and [each.candidate_qe[at] for at in order],
+                asked=tuple(engine for engine in columns if engine in each.asked),
             )
             for each in choices
         ]
+
+    def _ask(self, request: Request) -> Request:
+        return ask(request, self.engines, lambda each: self.answer([each])[0], self._ask_below)
 
     def _logged(self, request: Request, choice: Choice) -> Choice:
         """Log a choice as it is handed over, so that one that was only read ahead never is."""
@@ -159,7 +188,8 @@ class Selector:
     def __reduce__(self) -> tuple[Any, ...]:
         # The manifest goes along, so that a copy is the same model even after a retraining.
         log = self._log and self._log.path
-        return type(self), (self._folder, self.manifest, self.engines, log, self._chooser.options)
+        options = self._chooser.options, self._qe, self._ask_below
+        return type(self), (self._folder, self.manifest, self.engines, log, *options)
 
 
 _loaded = ModelCache(Selector.load)
@@ -167,11 +197,11 @@ _loaded = ModelCache(Selector.load)
 
 def choose(
     source: str,
-    *candidates: str,
+    *candidates: str | Engine,
     model: Location | None = None,
     unknowns: Unknowns | None = None,
     signals: Signals | None = None,
-    **named: str,
+    **named: str | Engine,
 ) -> Choice:
     """`Selector.choose`, with a model that is loaded once, and again when it has been retrained."""
     selector = _loaded.get(_find(model))
@@ -180,6 +210,26 @@ def choose(
 
 def _find(model: Location | None) -> str:
     return os.path.abspath(model or os.environ.get("SELECTOR_MODEL") or _GENERAL)  # noqa: PTH100
+
+
+def _load_qe(folder: Path, manifest: Manifest) -> Score:
+    from selector.pretrained.quality import QualityModel
+
+    model = QualityModel(folder)
+    if not manifest.qe and all(each.name != QE for each in manifest.signals):
+        say_once(
+            "this model was not trained with the signal qe, so the quality model changes no "
+            "choice; retrain it with --qe"
+        )
+    return model.score
+
+
+def _check_threshold(ask_below: float | None, manifest: Manifest) -> None:
+    """A trained model's quality may be on the user's own scale."""
+    lowest, highest = (-math.inf, math.inf) if manifest.quality else (0, 1)
+    is_number = isinstance(ask_below, Real)
+    if ask_below is not None and not (is_number and lowest <= ask_below <= highest):
+        raise UsageError(f"ask_below is a quality, such as 0.85 from 0 to 1; got {ask_below!r}")
 
 
 def _read_glossary(path: Path, manifest: Manifest) -> Glossary:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 MODEL, BEST_ENGINE, EXPLORE = "model", "rule:best-engine", "explore"
+ALONE = "rule:alone"  # No other engine was asked.
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,10 @@ class Choice:
     quality: float | None = None  # The score that the text can expect, if the model can tell.
     # The faults of every candidate, in the order of `Selector.engines`.
     candidate_faults: Sequence[tuple[str, ...]] = field(default=(), repr=False, compare=False)
+    # Likewise their signal `qe`, or None. Empty for a row without signals.
+    candidate_qe: Sequence[float | None] = field(default=(), repr=False, compare=False)
+    asked: tuple[str, ...] = field(default=(), compare=False)  # All but functions left uncalled.
+    failed: tuple[str, ...] = field(default=(), repr=False, compare=False)  # Those that raised.
 
     def __str__(self) -> str:
         return self.text

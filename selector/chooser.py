@@ -1,17 +1,20 @@
 """The way of a row: text → checks → model → `Choice`. Serving and evaluation both take it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
+from math import isnan
 
 import numpy as np
 
 from selector import explore, ties
 from selector.arrays import Floats, keep_freed_memory
 from selector.checks import GRAVE, Checker, Glossary, Screening
-from selector.choice import BEST_ENGINE, EXPLORE, MODEL, Choice
+from selector.choice import ALONE, BEST_ENGINE, EXPLORE, MODEL, Choice
 from selector.model.explain import explain
-from selector.model.model import Model
+from selector.model.model import Model, Prediction
+from selector.qe import NAME as QE
+from selector.qe.supply import Score, with_qe
 from selector.request import Request
 from selector.text.batch import spans, tokenize
 from selector.text.marks import remove_marks
@@ -34,9 +37,12 @@ class Options:
 class Chooser:
     """Takes candidates in the model's order of engines. It neither warns nor logs."""
 
-    def __init__(self, model: Model, options: Options | None = None) -> None:
+    def __init__(
+        self, model: Model, options: Options | None = None, qe: Score | None = None
+    ) -> None:
+        """`qe` supplies that signal where a row lacks it."""
         keep_freed_memory()
-        self.model, self.options = model, options or Options()
+        self.model, self.options, self._qe = model, options or Options(), qe
         self._checker = Checker(
             model.manifest.source_lang,
             model.manifest.target_lang,
@@ -45,6 +51,7 @@ class Chooser:
             resources=model.resources,
         )
         engines, ranker = model.manifest.engines, model.manifest.ranker
+        self._engines = tuple(engines)
         self._worst_first = [*map(engines.index, reversed(model.manifest.ranking))]
         self._is_symmetric = not ranker or ranker.symmetric
 
@@ -54,15 +61,41 @@ class Chooser:
         batches = (self._batch(requests[span], rows[span]) for span in spans(rows, _BATCH))
         return [*chain.from_iterable(batches)]
 
-    def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Choice]:
+    def assess(
+        self, requests: Sequence[Request], rows: Sequence[Row]
+    ) -> tuple[Sequence[Row], list[Screening], Prediction]:
+        """One batch's rows with all their signals, and what the checks and the model say."""
         batch = tokenize(rows, self.model.tokenizers)
         screenings = self._checker(batch, [(each.source, *each.candidates) for each in requests])
         texts = [each.candidates for each in requests]
+        if batch.engines == 1 or any(each.not_asked or each.failed for each in requests):
+            screenings = [*map(self._without_absent, requests, screenings)]
+        if self._qe:
+            rows = [*map(with_qe, rows, screenings, repeat(self._qe))]
+            batch = replace(batch, rows=rows)
         if self._is_symmetric and batch.engines > 2:
             screenings = [*map(ties.keep_best_twins, texts, screenings, repeat(self._worst_first))]
         usable = np.array([each.usable for each in screenings])
         sound = np.array([not any(each.faults) for each in screenings])
-        prediction = self.model.predict(batch, usable, sound)
+        return rows, screenings, self.model.predict(batch, usable, sound)
+
+    def _without_absent(self, request: Request, screening: Screening) -> Screening:
+        """An engine that was not asked has no fault. It is never chosen, nor is one that raised."""
+        engines = self.model.manifest.engines
+        present = [engine not in request.absent for engine in engines]
+        usable = [ok and there for ok, there in zip(screening.usable, present, strict=True)]
+        usable = usable if any(usable) else [at == present.index(True) for at in range(len(usable))]
+        reason = screening.reason or ("rule:empty" if sum(usable) == 1 else None)
+        own = zip(engines, screening.faults, strict=True)
+        return Screening(
+            tuple(() if engine in request.not_asked else faults for engine, faults in own),
+            tuple(usable),
+            ALONE if len(request.not_asked) == len(engines) - 1 else reason,
+        )
+
+    def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Choice]:
+        rows, screenings, prediction = self.assess(requests, rows)
+        texts = [each.candidates for each in requests]
         best = prediction.engine.tolist()
         if self._is_symmetric and self.model.ranker:
             best = [*map(ties.break_tie, texts, screenings, prediction.confidence.tolist(), best)]
@@ -86,9 +119,14 @@ class Chooser:
         if options.explore and not screening.reason:
             shown, propensity = explore.draw(row.source, best, screening.usable, options.explore)
             reason = reason if shown == best else EXPLORE
-        text, faults, expected = request.candidates[shown], screening.faults[shown], None
-        if spec := manifest.quality:
-            expected = quality[shown] if GRAVE.isdisjoint(faults) else spec.lowest
+        text, faults = request.candidates[shown], screening.faults[shown]
+        expected = quality[shown] if quality and not isnan(quality[shown]) else None
+        estimates = [own.get(QE) for own in row.signals] if row.signals else []
+        if faults and not GRAVE.isdisjoint(faults):
+            if manifest.quality:
+                expected = manifest.quality.lowest
+            elif manifest.qe and (self._qe or any(each is not None for each in estimates)):
+                expected = 0.0
         is_explained = options.explain and reason == MODEL
         return Choice(
             remove_marks(text, request.source)[0] if options.strip_marks else text,
@@ -100,6 +138,11 @@ class Chooser:
             faults,
             expected,
             screening.faults,
+            estimates,
+            tuple(engine for engine in manifest.engines if engine not in request.not_asked)
+            if request.not_asked
+            else self._engines,
+            request.failed,
         )
 
 

@@ -63,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--source-lang", metavar="LANG", help="a code such as sv; lets the checks know more")
     add("--target-lang", metavar="LANG")
     add("--prefer", metavar="ENGINE", help="general model: keep it unless another is clearly ahead")
+    add("--qe", metavar="DIR", help="a quality model, which `selector-train qe` exports")
     add("--glossary", metavar="FILE", help="source terms and their required translations")
     add("--skip-checks", default="", metavar="NAME,…", help="checks that do not suit your text")
     add("--input", choices=["tsv", "jsonl"], default="tsv")

@@ -14,10 +14,10 @@ def split_names(text: str) -> tuple[str, ...]:
     return tuple(name for each in text.split(",") if (name := each.strip()))
 
 
-def check_engines(engines: Sequence[str]) -> None:
+def check_engines(engines: Sequence[str], fewest: int = 2) -> None:
     names = {engine.lower() for engine in engines}
-    if not 2 <= len(engines) == len(names) <= MOST_ENGINES:
-        raise UsageError(f"--engines takes 2 to {MOST_ENGINES} different names, such as a,b")
+    if not fewest <= len(engines) == len(names) <= MOST_ENGINES:
+        raise UsageError(f"--engines takes {fewest} to {MOST_ENGINES} different names, such as a,b")
     if not all(engine and engine.isprintable() for engine in engines):
         raise UsageError(f"--engines takes printable names, not {engines}")
     if taken := names & (_COLUMNS | _ARGUMENTS):

@@ -3,14 +3,16 @@
 import errno
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from selector.choice import Choice
 from selector.errors import DataError
 from selector.notices import say_once
+from selector.qe import NAME as QE
 from selector.request import Request
 
 FORMAT = 1
@@ -40,9 +42,13 @@ def entries(
             "model": model,
             **({} if request.id is None else {"id": request.id}),
             "source": request.source,
-            "candidates": dict(named(request.candidates)),
+            "candidates": {
+                e: text for e, text in named(request.candidates) if e not in request.not_asked
+            },
+            **({"not_asked": [*request.not_asked]} if request.not_asked else {}),
+            **({"failed": request.failed} if request.failed else {}),
             "unknowns": {e: own for e, own in named(request.unknowns) if own is not None},
-            "signals": {engine: own for engine, own in named(request.signals) if own},
+            "signals": {engine: own for engine, own in named(_signals(request, choice)) if own},
             "faults": {engine: own for engine, own in named(choice.candidate_faults) if own},
             "shown": choice.engine,
             "confidence": choice.confidence,
@@ -54,6 +60,13 @@ def entries(
     )
     text = "".join(_ENCODER.encode(record) + "\n" for record in records)
     return text.encode(errors="backslashreplace")
+
+
+def _signals(request: Request, choice: Choice) -> Sequence[Mapping[str, float]]:
+    """Those of the row, and what a quality model added."""
+    given = request.signals or repeat(dict[str, float]())
+    both = zip(given, choice.candidate_qe, strict=False)
+    return [own if qe is None else {**own, QE: qe} for own, qe in both]
 
 
 class Log:

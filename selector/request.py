@@ -1,6 +1,6 @@
 """A row as a caller gives it, checked against the model's engines."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from selector.errors import DataError
@@ -8,6 +8,7 @@ from selector.signals import Signals, by_engine, from_nested
 
 LONGEST_SEGMENT = 100_000  # Characters.
 
+Engine = Callable[[str], str | None]  # From a source to its translation.
 Unknowns = Mapping[str, Sequence[str] | str | None]
 
 
@@ -17,6 +18,13 @@ class Request(NamedTuple):
     unknowns: Sequence[Sequence[str] | None] | None = None  # By engine.
     signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
     id: object = None  # The caller's own name for the row.
+    # These engines' candidates are empty.
+    not_asked: Mapping[str, Engine] = {}  # Functions that have not been called.
+    failed: tuple[str, ...] = ()  # Those that raised an error.
+
+    @property
+    def absent(self) -> tuple[str, ...]:
+        return (*self.not_asked, *self.failed)
 
     def reordered(self, order: Sequence[int]) -> "Request":
         """With the engines at the places `order`."""
@@ -27,7 +35,7 @@ class Request(NamedTuple):
         )
 
 
-def from_row(row: Sequence[str] | Mapping[str, Any], engines: Sequence[str]) -> Request:
+def from_row(row: Sequence[str | Engine] | Mapping[str, Any], engines: Sequence[str]) -> Request:
     """From the source and then each candidate, or from a mapping that names them."""
     if isinstance(row, tuple | list):
         return from_fields(row, engines)
@@ -71,7 +79,7 @@ def _signals(row: Mapping[str, Any], engines: Sequence[str]) -> Sequence[dict[st
 
 
 def from_fields(
-    fields: Sequence[str],
+    fields: Sequence[Any],
     engines: Sequence[str],
     unknowns: Unknowns | None = None,
     signals: Signals | None = None,
@@ -81,15 +89,28 @@ def from_fields(
             f"expected {len(engines) + 1} fields ({_expected(engines)}) but got {len(fields)}; "
             "give the source and then one candidate per engine"
         )
+    functions = {}
     for at, text in enumerate(fields):
         if not isinstance(text, str) or len(text) > LONGEST_SEGMENT:
-            raise _refusal(("source", *engines)[at], text)
+            if not (at and callable(text)):
+                raise _refusal(("source", *engines)[at], text)
+            functions[engines[at - 1]] = text
+    if functions:
+        fields = ["" if callable(text) else text for text in fields]
     return Request(
         fields[0],
         fields[1:],
         _lists(unknowns, engines) if unknowns else None,
         None if signals is None else by_engine(from_nested(signals, engines), engines),
+        None,
+        functions,
     )
+
+
+def checked_text(engine: str, output: object) -> str:
+    if not isinstance(output, str) or len(output) > LONGEST_SEGMENT:
+        raise _refusal(engine, output)
+    return output
 
 
 def _lists(unknowns: Unknowns, engines: Sequence[str]) -> list[list[str] | None]:

@@ -38,3 +38,29 @@ def example_model(shared_folder: Path) -> Path:
             data = Path(__file__).parents[1] / "examples" / "syllabus.tsv"
             train(Job([data], folder), {"source_lang": "sv", "target_lang": "en"})
     return folder
+
+
+@pytest.fixture
+def qe_folder(tmp_path):
+    """A quality model that counts 5 error points for each "given", and 1 for each "taught"."""
+    import json
+
+    import onnx
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    from selector.pretrained import quality
+
+    (folder := tmp_path / "qe").mkdir()
+    tokenizer = Tokenizer(models.WordLevel({"?": 0, "given": 1, "taught": 2}, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / quality.TOKENIZER))
+    graph = """<ir_version: 9, opset_import: ["" : 20]>
+        qe (int64[n] ids) => (float[1] errors) <float[3] costs = {0, 5, 1}> {
+            each = Gather(costs, ids)
+            errors = ReduceSum(each)
+        }"""
+    onnx.save(onnx.parser.parse_model(graph), folder / quality.GRAPH)
+    (folder / quality.WEIGHTS).touch()
+    card = quality.Card("words", "32 bits", quality.digests(folder), [("a", "given", 5)])
+    (folder / quality.CARD).write_text(json.dumps(vars(card)))
+    return folder

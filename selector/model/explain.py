@@ -9,6 +9,7 @@ from selector.features.family import Columns
 from selector.model import ngrams
 from selector.model.model import Model
 from selector.model.sentences import EXPECTED_UTILITY
+from selector.qe.following import LEADS
 from selector.text.batch import Batch, tokenize
 from selector.text.row import Row
 
@@ -18,9 +19,20 @@ _LEAST = 0.005  # In typical margins.
 
 def explain(model: Model, row: Row, usable: Bools) -> tuple[tuple[str, float], ...]:
     """The features that weighed most, largest first."""
-    weights = weigh_features(model, row, usable).items()
+    weights = (_weigh_leads(model, row, usable) or weigh_features(model, row, usable)).items()
     largest = sorted(weights, key=lambda each: -abs(each[1]))[:_MOST]
     return tuple((name, round(weight, 3)) for name, weight in largest if abs(weight) >= _LEAST)
+
+
+def _weigh_leads(model: Model, row: Row, usable: Bools) -> dict[str, float]:
+    """What the winner's lead is made of, if the model follows the signal `qe` in this row."""
+    if not (model.manifest.qe and row.signals):
+        return {}
+    found = model.predict(tokenize([row], model.tokenizers), usable[None], usable[:1]).followed
+    if not (found and found.rows[0]):
+        return {}
+    winner, runner_up = np.argsort(-found.score[0], kind="stable")[:2]
+    return dict(zip(LEADS, found.parts[0, winner, runner_up].tolist(), strict=True))
 
 
 def weigh_features(model: Model, row: Row, usable: Bools) -> dict[str, float]:

@@ -5,16 +5,18 @@ the word frequencies of the target language. The other knows English better, and
 the language is unknown or has no frequencies: it has learned to notice text that is not English.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from selector.bundled import BUNDLED, background_files, frequency_files
 from selector.errors import UsageError
-from selector.model.manifest import NAME, Manifest, read_manifest
+from selector.model.manifest import NAME, Manifest, QeSpec, read_manifest
 
 FOLDER = BUNDLED / "general"
 ENGLISH, MULTILINGUAL = NAME, "multilingual.json"
+QE = BUNDLED / "general-qe" / "weights.json"
 DEFAULT_ENGINES = "rbmt", "smt"
 PREFERENCE = 2.5  # The engine bias of a preferred engine, in typical margins.
 
@@ -31,7 +33,7 @@ def manifest_for(
     stored = read_manifest(FOLDER / (MULTILINGUAL if _is_multilingual(target_lang) else ENGLISH))
     assert stored.ranker
     bias = [PREFERENCE * (engine == prefer) for engine in engines]
-    return replace(
+    manifest = replace(
         stored,
         engines=list(engines),
         source_lang=source_lang,
@@ -39,7 +41,11 @@ def manifest_for(
         ranking=sorted(engines, key=lambda engine: engine != prefer),
         win_rates=[1 / len(engines)] * len(engines),
         ranker=replace(stored.ranker, engine_bias=bias),
+        qe=QeSpec(**json.loads(QE.read_bytes())),
     )
+    if len(engines) == 1:  # Nothing to rank.
+        return replace(manifest, families=[], network=None, ranker=None, quality=None)
+    return manifest
 
 
 def language_files(target_lang: str) -> dict[str, Path]:

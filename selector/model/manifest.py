@@ -50,6 +50,16 @@ class SignalSpec:
 
 
 @dataclass(frozen=True)
+class QeSpec:
+    """How to follow the signal `qe`. See `selector.qe.following`."""
+
+    weights: list[float]  # Of the leads by the signal, by the ranker, and of being preferred.
+    confidence: list[float]
+    usual_size: float  # Of a source, in bytes.
+    size_cost: float  # How far the log-odds of quality fall for each log-unit of size above that.
+
+
+@dataclass(frozen=True)
 class Manifest:
     engines: list[str]
     source_lang: str
@@ -61,6 +71,7 @@ class Manifest:
     network: NetworkSpec | None = None
     ranker: RankerSpec | None = None  # None when choosing did not pay, and `ranking` decides.
     quality: QualitySpec | None = None
+    qe: QeSpec | None = None  # Only with the general model's ranker.
     # The engines that gave "lists" or "marks" of unknown words.
     unknowns: dict[str, str] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # What a retraining starts from.

@@ -1,6 +1,6 @@
 """A loaded model: it scores the candidates of each row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ from selector.features import FAMILIES, load_resources
 from selector.features.family import Artifacts, Columns
 from selector.graph import Graph
 from selector.model import ngrams, quality, ranking, sentences, signals
+from selector.model.general import PREFERENCE
 from selector.model.manifest import Manifest
+from selector.qe import following
 from selector.text.batch import Batch, tokenize
 from selector.text.row import Row
 from selector.text.tokens import Tokenizer
@@ -29,7 +31,9 @@ GRAPHS = NETWORK, SVM, CALIBRATOR, QUALITY, PLAIN_QUALITY = (
 class Prediction(NamedTuple):
     engine: Ints  # [rows]: the best usable candidate.
     confidence: Floats  # [rows, engines]
-    quality: Floats | None  # [rows, engines]
+    quality: Floats | None  # [rows, engines], and NaN where it cannot be told.
+    score: Floats | None = None  # [rows, engines]: the ranker's, with the engines' biases.
+    followed: following.Followed | None = None
 
 
 class Model:
@@ -55,6 +59,12 @@ class Model:
     def predict(self, batch: Batch, usable: Bools, sound: Bools) -> Prediction:
         """`usable` [rows, engines] is what the checks left: at least one candidate of each row.
         `sound` [rows] is where they found no fault at all."""
+        own = self._predict(batch, usable, sound)
+        if self.manifest.qe and any(row.signals for row in batch.rows):
+            return self._follow_qe(own, batch.rows, usable)
+        return own
+
+    def _predict(self, batch: Batch, usable: Bools, sound: Bools) -> Prediction:
         if self.manifest.families:
             values = self.features(batch, self.columns(batch))
         expected = self._quality(values, sound) if self.manifest.quality else None
@@ -62,10 +72,28 @@ class Model:
             confidence = np.broadcast_to(self.manifest.win_rates, usable.shape)
             return Prediction(ranking.choose(-self._places, usable), confidence, expected)
         values = values.take(self.for_ranker, axis=2)
-        margin = ranking.margins(self.ranker.scores(values), usable)
+        margin = ranking.margins(score := self.ranker.scores(values), usable)
         x = ranking.confidence_inputs(margin, values, self.ranker.spec.features)
         confidence = self._graphs[CALIBRATOR](x.reshape(usable.size, -1)).reshape(usable.shape)
-        return Prediction(margin.argmax(axis=1), confidence, expected)
+        return Prediction(margin.argmax(axis=1), confidence, expected, score)
+
+    def _follow_qe(self, own: Prediction, rows: Sequence[Row], usable: Bools) -> Prediction:
+        manifest, qe = self.manifest, following.read(rows, usable.shape[1])
+        assert manifest.qe
+        if not manifest.signals:  # Otherwise training has fitted `quality` to the user's scale.
+            expected = following.quality(manifest.qe, qe, [row.source for row in rows])
+            if own.quality is not None:
+                expected = np.where(np.isnan(qe), own.quality, expected)
+            own = own._replace(quality=expected)
+        if not manifest.ranker or own.score is None:
+            return own
+        bias = np.array(manifest.ranker.engine_bias)
+        found = following.follow(manifest.qe, qe, own.score - bias, bias / PREFERENCE, usable)
+        return own._replace(
+            engine=np.where(found.rows, found.score.argmax(axis=1), own.engine),
+            confidence=np.where(found.rows[:, None], found.confidence, own.confidence),
+            followed=found,
+        )
 
     def columns(self, batch: Batch) -> dict[str, Columns]:
         """What each family says about the batch, and then the signals."""

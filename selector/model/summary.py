@@ -18,6 +18,8 @@ def describe(manifest: Manifest) -> str:
         "trained on": ", ".join(f"{n:,} {what}" for what, n in manifest.data.items() if n),
         "gain": "not measured, for want of unbiased rows",
     }
+    if manifest.qe and not manifest.signals and not manifest.quality:
+        facts["quality"] = "from the signal qe, where a row has it or --qe supplies it"
     if found := manifest.measured:
         try:
             facts["gain"] = (

@@ -10,6 +10,7 @@ from typing import Any, Self
 from selector.choice import Choice
 from selector.errors import DataError
 from selector.pipe.lines import LONGEST_LINE
+from selector.qe import NAME as QE
 from selector.request import Request, from_fields, from_mapping, row_id
 from selector.signals import signal_column
 
@@ -104,6 +105,9 @@ class Format:
         if fields is None:
             texts = (request.source, *request.candidates)
             fields = dict(zip(("source", *self.engines), texts, strict=True))
+        for at, qe in enumerate(choice.candidate_qe):  # A later run then need not score again.
+            if qe is not None and not (request.signals and QE in request.signals[at]):
+                fields = {**fields, f"{self.engines[at]}_signal_{QE}": qe}
         answer: Fields = {
             "text": choice.text,
             "engine": choice.engine,

@@ -21,6 +21,11 @@ class Chunk(NamedTuple):
     columns: list[list[bytes]]  # For each input, the same number of lines, without their "\n".
     header: bytes | None = None  # The line that names their columns.
 
+    def parts(self, size: int) -> Iterator["Chunk"]:
+        for at in range(0, len(self.columns[0]) or 1, size):
+            columns = [lines[at : at + size] for lines in self.columns]
+            yield Chunk(self.number + at, columns, self.header)
+
 
 class Input:
     """A file, a FIFO, or standard input as "-"."""

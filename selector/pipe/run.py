@@ -16,6 +16,8 @@ from selector.pipe.formats import Format
 from selector.pipe.lines import chunks
 from selector.pipe.process import write
 
+_ROWS_WITH_QE = 4  # At a time. A whole chunk would take minutes, and keep one worker busy alone.
+
 
 def run(args: Namespace, report: Callable[[str], None]) -> bool:
     """Whether every row was answered and logged. `report` gets each message for the user."""
@@ -30,6 +32,7 @@ def run(args: Namespace, report: Callable[[str], None]) -> bool:
         strip_marks=args.strip_marks,
         explore=args.explore,
         explain=args.explain,
+        qe=args.qe,
     )
     log = Log(args.log) if args.log and not args.info else None
     good, health = True, Health(selector.engines)
@@ -58,6 +61,8 @@ def _answers(selector: Selector, args: Namespace) -> Iterator[Answer]:
     row_format = _format(selector.engines, args)
     paths = [*(args.files or ["-"]), *(path for _, path in args.unknowns)]
     waiting = chunks(paths, row_format.is_header if args.header else None, args.keep_going)
+    if args.qe:
+        waiting = (part for chunk in waiting for part in chunk.parts(_ROWS_WITH_QE))
     say_once(selector.manifest.notice)  # At once, not when the first row comes.
     answerer = Answerer(selector, row_format, args.keep_going, bool(args.log))
     if args.jobs == 1:

@@ -24,9 +24,9 @@ def prepare(
     candidates: Sequence[str],
     listed: Unknowns | None = None,
     signals: Sequence[Mapping[str, float]] | None = None,
-    _id: object = None,
+    *_others: object,
 ) -> Row:
-    """Clean a row. It takes the fields of a `Request`, though scoring has no use for the id.
+    """Clean a row. It takes the fields of a `Request`, though scoring has no use for the last ones.
 
     `listed` has each engine's list of unknown words, or None if it gave none.
     """

@@ -25,8 +25,8 @@ def test_the_general_model_takes_2_to_16_engines_of_any_name(pipe, tsv, engines)
 
 @pytest.mark.parametrize(
     "engines",
-    [["a"], list("abcdefghijklmnopq"), ["a", "A"], ["a", ""], ["a", "b\tc"], ["a", "Source"]],
-    ids=["one", "seventeen", "twice", "empty", "tab", "reserved"],
+    [list("abcdefghijklmnopq"), ["a", "A"], ["a", ""], ["a", "b\tc"], ["a", "Source"]],
+    ids=["seventeen", "twice", "empty", "tab", "reserved"],
 )
 def test_other_names_are_refused(engines):
     with pytest.raises(UsageError, match="engine"):
@@ -142,7 +142,7 @@ def test_an_engine_may_be_named_like_a_field_of_the_output(pipe):
 def test_info_describes_the_general_model_as_it_is_set_up(pipe):
     assert b"any to any" in pipe("--info", model=GENERAL).out
     info = pipe("--info", "--engines", "x,y,z", "--target-lang", "deu", model=GENERAL).out
-    assert all(fact in info for fact in (b"x, y, z", b"any to de", b"not estimated"))
+    assert all(fact in info for fact in (b"x, y, z", b"any to de", b"from the signal qe"))
 
 
 def test_a_pickled_general_model_keeps_its_set_up(rows, tmp_path):
