@@ -206,7 +206,7 @@ def _variant_gains(trial: Trial, preset: str, variants: Mapping[str, Sequence[st
         own = replace(data, families=replace(every, names=list(names)))
         parts = in_parallel(partial(cv.run_fold, own), cv.folds(own, every_block=True), "Folds")
         found = cv.Predictions.join(parts)
-        target = data.target[found.rows]
+        target = data.as_given[found.rows]
         value = paired_test(target, found.engine, int(target.ranking[0])).value
         logger.info(f"{task.name}, {','.join(names)}: {value:+.2f}")
         return value

@@ -101,7 +101,7 @@ def fit(draws: Sequence[Draw]) -> Package:
     matches = [d.features.contested.expected_matches(network(d.features.inputs)) for d in pairs]
     linear = np.mean(
         [
-            fit_linear_weights(each.data.target, each.features, own, np.array([BREVITY]))
+            fit_linear_weights(each.data, each.features, own, np.array([BREVITY]))
             for each, own in zip(pairs, matches, strict=True)
         ],
         axis=0,

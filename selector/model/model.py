@@ -51,7 +51,9 @@ class Model:
             if isinstance(each := artifacts.get(name), Path | bytes)
         }
         self.network = manifest.network and ngrams.Network(manifest.network, self._graphs[NETWORK])
-        self.ranker = manifest.ranker and ranking.Ranker(manifest.ranker, self._graphs[SVM])
+        self.ranker = (
+            ranking.Ranker(manifest.ranker, self._graphs[SVM]) if manifest.ranker else None
+        )
         self._places = np.array([manifest.ranking.index(engine) for engine in manifest.engines])
         if manifest.families:
             self._find_features()

@@ -9,6 +9,7 @@ import pytest
 
 from selector.errors import DataError
 from tests.training.made_up import as_scores, contents, corpus_of, make_rows
+from training.corpus.origin import resemblances
 from training.corpus.validation import check_alignment, check_plausibility
 from training.settings import Settings
 
@@ -70,6 +71,18 @@ def test_reversed_codes_are_noticed_by_either_language(objection, languages):
     assert "languages look reversed" in objection(ROWS, languages)
 
 
+def label(source, right):
+    return {"source": source, "rbmt": f"{source} off", "smt": right, "reference": right}
+
+
+def template(name):
+    return label(f"Kursen i {name} ges bara på engelska.", f"The {name} course is in English only.")
+
+
+LABELS = sorted({word for row in ROWS for word in row["reference"].split() if word.isalpha()})[:60]
+NEAR_COPIES = [
+    row | {"reference": row["smt"]} if at % 4 == 0 else row for at, row in enumerate(ROWS)
+]
 SOUND = {
     "the example": ROWS,
     "its scores": example("scores.tsv"),
@@ -81,6 +94,14 @@ SOUND = {
         row | {"reference": "", "post_edit": row["smt"]} for row in ROWS
     ],
     "an engine that was down": [row | {"rbmt": ""} for row in ROWS],
+    "an outage": ROWS[:200] + [row | {"rbmt": "Error 429"} for row in ROWS[200:]],
+    "page numbers": ROWS + [label(f"Sida {n} av 60", f"Page {n} of 60") for n in range(60)],
+    "a template": ROWS + [template(name) for name in LABELS],
+    "one label": ROWS + [label("Avbryt", "Cancel") | {"reference": "Stop"}] * 60,
+    "labels that one engine gets right": ROWS + [label(f"{n}en", f"The {n}") for n in LABELS],
+    "sorted by a score": sorted(
+        NEAR_COPIES, key=lambda r: resemblances([r["smt"]], r["reference"])
+    ),
     "engines that echoed": [row | dict.fromkeys(("rbmt", "smt"), row["source"]) for row in ROWS],
 }
 
@@ -104,11 +125,19 @@ def test_scores_that_run_the_wrong_way_are_noticed(objection, engines):
         assert "run the wrong way" in objection(data, engines=engines)
 
 
-def test_swapped_engines_do_not_replace_a_good_model(deployed, train, model):
+@pytest.mark.parametrize("engine", ["rbmt", "smt"])
+def test_an_engine_and_the_reference_that_changed_places_are_noticed(objection, engine):
+    rows = make_rows(300)
+    cause = objection(rows[:150] + swapped(engine, "reference")(rows[150:]))
+    assert f"{engine} and the translations look swapped" in cause
+
+
+@pytest.mark.parametrize("other", ["smt", "reference"])
+def test_swapped_columns_do_not_replace_a_good_model(deployed, train, model, other):
     before = contents(model)
-    done = train(swapped("rbmt", "smt")(make_rows(80)))
+    done = train(swapped("rbmt", other)(make_rows(80)))
     assert done.status == 1
-    assert "columns look swapped" in done.err
+    assert "look swapped" in done.err
     assert contents(model) == before
 
 

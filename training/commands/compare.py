@@ -18,7 +18,7 @@ def compare(plan: Plan, folds: int) -> str:
     settings, data = plan.settings, prepare(plan.corpus, plan.settings, plan.families, folds)
     if not (data.judge.by_overlap and (rows := data.comparable).any()):
         raise DataError("the tables need independent references, not plain post-edits or scores")
-    target, examples = data.target[rows], data.examples[rows]
+    target, examples = data.as_given[rows], data.examples[rows]
     labelled, chosen = {}, {}
     for name, labels in ((HEURISTIC, "ngram"), (SEARCH, "anneal")):
         own = replace(data, settings=replace(settings, labels=labels))

@@ -26,8 +26,8 @@ def evaluate(
 ) -> Scores:
     manifest = read_manifest(folder / NAME)
     model, settings = load_model(folder, manifest), Settings.of(manifest)
-    settings = replace(settings, labels="anneal", metric=metric or settings.metric, outdated=0)
-    corpus = read_corpus(settings, data, logs=logs)
+    settings = replace(settings, labels="anneal", metric=metric or settings.metric)
+    corpus = read_corpus(settings, data, logs)
     judge = judge_for(corpus.examples, settings)
 
     weight, unbiased = judge.weigh(corpus.examples)

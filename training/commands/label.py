@@ -15,7 +15,7 @@ from training.targets.labels import label
 
 def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -> list[str]:
     """An engine's name per row, and an empty one for a row that has nothing to go by."""
-    corpus = read_corpus(settings, data, logs=logs)
+    corpus = read_corpus(settings, data, logs)
     judge = judge_for(corpus.examples, settings)
     known = judge.knows_best(corpus.examples) & (judge.weigh(corpus.examples)[0] > 0)
     if not (examples := list(compress(corpus.examples, known))):

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from selector import __version__
 from selector.errors import DataError
+from selector.languages import language
 from selector.model.folder import file_name
 from training.corpus.assemble import assemble
 from training.corpus.decisions import logged_engines
 from training.corpus.example import Corpus
-from training.corpus.pruning import without_outdated
+from training.corpus.pruning import without_outdated, without_untranslated, without_wild_scores
 from training.corpus.validation import check_alignment, check_size
 from training.features.families import Families, find_families
 from training.settings import Settings
@@ -55,19 +56,24 @@ def first_settings(logs: Sequence[Path]) -> Settings:
 def make_plan(
     settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
 ) -> Plan:
-    corpus = read_corpus(settings, data, memory, logs)
-    check_size(corpus)
+    corpus = without_outdated(assemble(data, settings.wanted, memory, logs), settings.outdated)
+    if language(settings.source_lang) != language(settings.target_lang):
+        corpus = without_untranslated(corpus)
+    check_size(corpus := _checked(corpus, settings, data))
     return Plan(corpus, settings, find_families(settings, corpus))
 
 
-def read_corpus(
-    settings: Settings, data: Sequence[Path], memory: Sequence[Path] = (), logs: Sequence[Path] = ()
-) -> Corpus:
-    corpus = without_outdated(assemble(data, settings.wanted, memory, logs), settings.outdated)
+def read_corpus(settings: Settings, data: Sequence[Path], logs: Sequence[Path]) -> Corpus:
+    """Every row, for measuring and labelling."""
+    return _checked(assemble(data, settings.wanted, logs=logs), settings, data)
+
+
+def _checked(corpus: Corpus, settings: Settings, data: Sequence[Path]) -> Corpus:
+    corpus = without_wild_scores(corpus)
     for note in corpus.notes:
         logger.info(note)
     if not corpus.examples:
-        raise DataError(f"{data[0]} has no rows with the engines' outputs")
+        raise DataError(f"{data[0]} has no usable rows with the engines' outputs")
     check_alignment(corpus)
     judge_for(corpus.examples, settings).check(corpus.examples)
     return corpus

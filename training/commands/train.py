@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from training.deploy.deployed import Deployed, Rival
 from training.deploy.guard import never_worse
 from training.deploy.package import to_files, with_provenance
 from training.deploy.publish import in_place, locked, note_refusal, publish
-from training.deploy.swapped import swapped_engines
+from training.deploy.swapped import swapped_columns
 from training.evaluation.cross_validation import fit_with_folds
 from training.evaluation.measure import evaluate
 from training.evaluation.scores import Scores
@@ -90,5 +91,5 @@ def _validate(plan: Plan, old: Rival | None) -> list[Example]:
         return []
     vouched = old.seen.vouches_for(examples)
     others = list(compress(examples, ~vouched))
-    check_plausibility(others, plan.settings, swapped_engines(others, old))
+    check_plausibility(others, plan.settings, partial(swapped_columns, old=old))
     return list(compress(examples, vouched))

@@ -120,6 +120,7 @@ def _example(
         propensity,
         record.document,
         tuple(scores) if scored else (),
+        record.where,
     )
 
 

@@ -23,14 +23,18 @@ _FEWEST_GROUPS = 12  # With fewer, resampling says little about the spread.
 logger = logging.getLogger(__name__)
 
 
-def assign_blocks(examples: Sequence[Example], scarce: Bools, count: int = BLOCKS) -> Ints:
+def assign_blocks(
+    examples: Sequence[Example], scarce: Bools, count: int = BLOCKS, telling: Bools | bool = True
+) -> Ints:
     """[rows]: runs of rows. A document stays whole, and a repeated text joins its first occurrence.
 
-    The `scarce` rows are shared out evenly on their own, wherever in the history they are.
+    The `scarce` rows are shared out evenly on their own, wherever in the history they are. Only
+    `telling` rows count towards a block's size, so that no block is all of an outage.
     """
     firsts = _first_occurrences(examples)
     documents: list[Hashable] = [examples[first].document or first for first in firsts]
-    blocks = _deal(documents, np.bincount(firsts, minlength=len(firsts)) > 0, scarce, count)
+    counted = (np.bincount(firsts, minlength=len(firsts)) > 0) & telling
+    blocks = _deal(documents, counted, scarce, count)
     deciding = scarce & [each.is_open for each in examples]
     if len(np.unique(blocks[deciding])) < _FEWEST_BLOCKS:
         logger.warning(

@@ -19,6 +19,7 @@ class Example:
     propensity: float | None = None  # The chance that the edited or scored output had.
     document: str | None = None
     scores: tuple[float | None, ...] = ()  # By engine.
+    where: str = ""  # Such as "edits.csv, line 12".
 
     @property
     def is_open(self) -> bool:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from selector.arrays import Bools
-from training.evaluation.cross_validation import load, predict
+from training.evaluation.cross_validation import Predictions, load, predict
 from training.evaluation.measure import Evaluated
 from training.evaluation.scores import SELECTOR, Scores, score_choices
 from training.features.training_set import TrainingSet
 from training.fit.fallback import fit_fallback
 from training.fit.model import Package
 from training.fit.reference_bias import trust_in_rows
-from training.targets.significance import PROBABLY
+from training.targets.significance import PROBABLY, paired_test
 
 _MANY_SUSPECT = 0.1  # A share of the rows. Chance alone makes a few percent look suspect.
 
@@ -33,17 +33,17 @@ def never_worse(trained: Evaluated, data: TrainingSet) -> Proposal:
     new = Proposal(**vars(trained), kind="trained" if chooses else "one engine")
     if (scores := new.scores) is None:
         return new
-    deciding = data.comparable
-    if _loses(scores, data) and (suspect := _suspect_rows(data)).any():
+    chosen, deciding = new.held_out.only(data.comparable), data.comparable
+    if _loses(scores, chosen, data) and (suspect := _suspect_rows(data)).any():
         # References that were made from one engine's output must not decide for that engine.
-        trusted = new.held_out.only(deciding := deciding & ~suspect)
-        choices = {SELECTOR: trusted.engine}
-        scores = score_choices(data.target[trusted.rows], data.settings.engines, choices)
+        chosen = chosen.only(deciding := deciding & ~suspect)
+        choices = {SELECTOR: chosen.engine}
+        scores = score_choices(data.as_given[chosen.rows], data.settings.engines, choices)
         new = replace(new, without_suspects=scores)
     if not chooses:
         return _falling_back(new, new.package, data)
-    if _loses(scores, data):
-        best = data.settings.engines.index(scores.best_engine)
+    if _loses(scores, chosen, data):
+        best = int(data.target[chosen.rows].ranking[0])
         return _falling_back(new, fit_fallback(data, deciding, new.package, best), data)
     return new
 
@@ -56,8 +56,10 @@ def _falling_back(new: Proposal, package: Package, data: TrainingSet) -> Proposa
     return replace(new, kind="general" if package.manifest.ranker else "one engine")
 
 
-def _loses(scores: Scores, data: TrainingSet) -> bool:
-    gain = scores[SELECTOR].gain
+def _loses(scores: Scores, chosen: Predictions, data: TrainingSet) -> bool:
+    """To the best engine as it is, or to the one that is best when the checks stand behind it."""
+    target = data.target[chosen.rows]
+    gain = min(scores[SELECTOR].gain, paired_test(target, chosen.engine, int(target.ranking[0])))
     # A few references must not overrule many post-edits by chance.
     is_chance = data.target.mostly_biased and gain.exceeds(-PROBABLY)
     return data.settings.tuned and gain.value < 0 and not is_chance

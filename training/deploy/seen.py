@@ -71,10 +71,11 @@ def _content_keys(examples: Sequence[Example]) -> Keys:
 
 
 def _row_keys(examples: Sequence[Example], order: Sequence[int] = ()) -> Keys:
-    rows = (each.row for each in examples)
+    """In `order`, the number after the last engine's stands for the translation."""
+    rows = ((each.row, (*each.row.candidates, each.reference or "")) for each in examples)
     return _hashes(
-        "¦".join([row.source, *([row.candidates[at] for at in order] or row.candidates)])
-        for row in rows
+        "¦".join([row.source, *([texts[at] for at in order] or row.candidates)])
+        for row, texts in rows
     )
 
 

@@ -1,4 +1,4 @@
-"""Notices engines' columns that have changed places since the deployed model was trained."""
+"""Notices columns that have changed places since the deployed model was trained."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, compress
@@ -20,11 +20,17 @@ _SIZES = 50, 400  # Of the stretches. Engines that write alike take the longer t
 _CLEARLY = 3.0  # Standard errors. Columns that are in order fall on the other side of 0.
 
 
-def swapped_engines(examples: Sequence[Example], old: Rival) -> Iterator[str]:
+def swapped_columns(examples: Sequence[Example], old: Rival) -> Iterator[str]:
     """Causes for `check_plausibility`."""
     for rows in _stretches([each for each in examples if each.is_open], old.seen):
-        like = _likeness(rows, old.model)
-        for (a, first), (b, second) in combinations(enumerate(old.model.manifest.engines), 2):
+        like, engines = _likeness(rows, old.model), old.model.manifest.engines
+        for at, name in enumerate(engines):
+            if _seen_swapped(rows, at, len(engines), old.seen):
+                yield (
+                    f"{name} and the translations look swapped: {where(rows)}, the model in place "
+                    f"knows the translations as {name}'s output; correct the header"
+                )
+        for (a, first), (b, second) in combinations(enumerate(engines), 2):
             wrong = like[:, a, b] + like[:, b, a] - like[:, a, a] - like[:, b, b]
             errors = wrong.mean() / max(wrong.std(), 1e-9) * len(rows) ** 0.5
             if errors > _CLEARLY or _seen_swapped(rows, a, b, old.seen):

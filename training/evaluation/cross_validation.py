@@ -69,7 +69,7 @@ def fit_with_folds(data: TrainingSet, rates: Floats | None) -> Fitted:
 
 def folds(data: TrainingSet, every_block: bool = False) -> list[Fold]:
     """One for each block. With plenty of data, one for the last: it is most like what comes."""
-    blocks, counted = data.blocks, data.comparable | ~data.comparable.any()
+    blocks, counted = data.blocks, (data.comparable | ~data.comparable.any()) & data.has_rivals
     plenty = (counted & (data.block == blocks[-1])).sum() >= _PLENTY and not every_block
     held_out = blocks[-1:] if plenty else blocks
     return [Fold([other for other in blocks if other != block], block) for block in held_out]

@@ -19,7 +19,8 @@ def evaluate(fitted: Fitted, data: TrainingSet) -> Evaluated:
     if not data.comparable.any():
         return Evaluated(**vars(fitted))
     chosen = fitted.held_out.only(data.comparable)
-    target, examples, settings = data.target[chosen.rows], data.examples[chosen.rows], data.settings
+    settings = data.settings
+    target, examples = data.as_given[chosen.rows], data.examples[chosen.rows]
     general = predict(load(general_model(settings), data), data.examples, chosen.rows)
     oracle = label(target, examples, replace(settings, labels="anneal"))
     choices = {GENERAL: general.engine, SELECTOR: chosen.engine}

@@ -37,6 +37,9 @@ class TrainingSet(Rows):
 
     settings: Settings
     judge: Judge
+    as_given: Target  # What is measured and reported.
+    # What is learned. An output that the checks set aside is never chosen, so in this one it counts
+    # neither for nor against its engine.
     target: Target
     quality: Floats  # [rows, engines]: NaN where it is not known.
     families: Families
@@ -57,6 +60,7 @@ def prepare(
     judge, resources = judge_for(corpus.examples, settings), families.load()
     every = weigh_rows(corpus.examples, judge, blocks)
     rows = sample(every, settings.seed)
+    as_given = judge.target(rows.examples, rows.weight, rows.unbiased, rows.group)
     parts = [
         (block, batch, agreed)
         for block in rows.blocks
@@ -66,7 +70,8 @@ def prepare(
         **vars(rows),
         settings=settings,
         judge=judge,
-        target=judge.target(rows.examples, rows.weight, rows.unbiased, rows.group),
+        as_given=as_given,
+        target=as_given.without(rows.set_aside),
         quality=judge.quality(rows.examples),
         families=families,
         resources=resources,

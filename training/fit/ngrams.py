@@ -14,7 +14,6 @@ from training.features.training_set import TrainingSet
 from training.fit import graphs
 from training.fit.network import Learner, Weights
 from training.fit.reference_bias import measure_bias
-from training.targets import Target
 from training.targets.anneal import selected
 from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 
@@ -50,7 +49,7 @@ def fit_ngram_confidence(data: TrainingSet, features: Features) -> NgramConfiden
     matches, lengths = contested.expected_matches(probability), features.values(["length"])[..., 0]
     linear = np.array(stored.network.linear_weights)
     if data.judge.by_overlap:
-        linear = fit_linear_weights(data.target, features, matches)
+        linear = fit_linear_weights(data, features, matches)
     spec = NetworkSpec(names, linear.tolist())
     return NgramConfidence(spec, weights, expected_utility(matches, lengths, linear))
 
@@ -64,7 +63,9 @@ def _fit_by_block(start: Weights, data: TrainingSet, features: Features) -> tupl
     row = contested.candidate // len(data.settings.engines)
     nuisance = measure_bias(data).nuisance_inputs.take(contested.candidate, axis=0)
     learner = Learner(features.inputs, nuisance, features.in_reference)
-    weight = contested.share * data.translation_weight[row]
+    weight = (
+        contested.share * data.translation_weight[row] * ~data.set_aside.take(contested.candidate)
+    )
     share = _GENERAL_SHARE / (1 + np.count_nonzero(data.translation_weight) / _HALVING)
     networks, probability = [], np.empty(len(row), np.float32)
     for held_out in (data.block[row] == block for block in data.blocks):
@@ -78,15 +79,15 @@ def _fit_by_block(start: Weights, data: TrainingSet, features: Features) -> tupl
 
 
 def fit_linear_weights(
-    target: Target, features: Features, matches: Floats, brevities: Floats = _BREVITIES
+    data: TrainingSet, features: Features, matches: Floats, brevities: Floats = _BREVITIES
 ) -> Floats:
     """`NetworkSpec.linear_weights`, for any metric. `matches` are the expected ones."""
-    metric, lengths = target.metric, features.values(["length"])[..., 0]
-    rows = target.weight > 0
+    target, lengths = data.target, features.values(["length"])[..., 0]
+    metric, rows = target.metric, target.weight > 0
     x = np.dstack([features.contested.total(features.in_reference), lengths])[rows]
     x = (x - x.mean(axis=1, keepdims=True)).reshape(-1, x.shape[2])
     # What a match of each order, or a word, adds to each of the metric's counts.
-    to_counts = np.linalg.lstsq(x, target.counts[rows].reshape(len(x), -1))[0]
+    to_counts = np.linalg.lstsq(x, data.as_given.counts[rows].reshape(len(x), -1))[0]
     if not isinstance(metric, Bleu):
         return to_counts @ metric.gradient(target.best_sums)
 

@@ -65,14 +65,15 @@ _FOR_SCORES_AND_SIGNALS = Option(False, 0.005, 0), Option(False, 0.1, 1.5), Opti
 def fit_papers_ranker(data: TrainingSet, features: Features, rates: Floats | None) -> FittedRanker:
     """A kernel SVM on every feature, with nothing tuned or added. `rates` are as for `fit`."""
     settings, families = data.settings, list(features.layout)
-    labels = label(data.target, data.examples, settings).labels
-    pairs = Pairs.of(data.target, labels, data.usable, weighted=False)
+    target = data.as_given
+    labels = label(target, data.examples, settings).labels
+    pairs = Pairs.of(target, labels, data.usable, weighted=False)
 
     def fit(names: list[str], values: Floats, pairs: Pairs) -> tuple[RankerSpec, Pipeline]:
         spec = RankerSpec(names, 1.0, [0.0] * len(settings.engines), penalties={})
         return spec, fit_kernel(values, pairs, settings.seed)
 
-    ranker = _fit_by_block(fit, families, data, features, pairs, data.target)
+    ranker = _fit_by_block(fit, families, data, features, pairs, target)
     return ranker if data.comparable.any() else ranker.with_engine_bias(data, rates)
 
 

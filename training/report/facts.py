@@ -112,7 +112,7 @@ def _more_data(new: Proposal, data: TrainingSet) -> MoreData | None:
         return None
     half = new.with_half.only(data.comparable)
     whole = new.held_out.only(np.isin(np.arange(len(data.block)), half.rows))
-    target, choices = data.target[half.rows], {"half": half.engine, "all": whole.engine}
+    target, choices = data.as_given[half.rows], {"half": half.engine, "all": whole.engine}
     gains = (line.gain for line in score_choices(target, data.settings.engines, choices).choices)
     return MoreData(
         len(target), next(gains), next(gains), paired_test(target, whole.engine, half.engine)

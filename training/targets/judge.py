@@ -21,6 +21,12 @@ _FEWEST_FOR_LEADER = 20  # Rows.
 _CLEARLY = 2.0  # Standard errors.
 
 
+def propensities(examples: Sequence[Example]) -> Floats:
+    """[rows]: 1 where there is none. The floor keeps one row from outweighing all the others."""
+    given = np.array([each.propensity or 1.0 for each in examples])
+    return np.maximum(given, min(0.05, 5 / len(examples)))
+
+
 @dataclass(frozen=True)
 class Judge(ABC):
     metric: Any  # A `Metric`, of the kind that `count` needs.

@@ -24,12 +24,13 @@ class Rows:
     examples: Any  # [rows] of Example
     usable: Bools  # [rows, engines]: what the checks leave to choose from.
     faults: Any  # [rows, engines]: the names of the checks that each candidate fails.
+    set_aside: Bools  # [rows, engines]: those with graver faults than another of their row.
     weight: Floats  # [rows]: as in `Target`, like the next two.
     unbiased: Bools
     group: Ints
     comparable: Bools  # [rows]: those that can say which engine is better. None if too few can.
     block: Ints  # [rows]: for cross-validation.
-    translation_weight: Floats  # [rows]: 0 for a row that has no translation.
+    translation_weight: Floats  # [rows]: 0 for a row that lacks a translation or rivals.
 
     @property
     def blocks(self) -> list[int]:
@@ -46,9 +47,9 @@ class Rows:
         return ~self.faults.astype(bool).any(axis=1)
 
     @property
-    def set_aside(self) -> Bools:
-        """[rows, engines]: the outputs that have graver faults than another of their row."""
-        return self.faults != selected(self.faults, self.usable.argmax(axis=1))[:, None]
+    def has_rivals(self) -> Bools:
+        """[rows]: where at least two outputs are not set aside."""
+        return (~self.set_aside).sum(axis=1) > 1
 
     def __getitem__(self, rows: Any) -> Self:
         by_row = (name for name, v in vars(self).items() if isinstance(v, np.ndarray | Target))
@@ -58,14 +59,18 @@ class Rows:
 def weigh_rows(given: Sequence[Example], judge: Judge, blocks: int) -> Rows:
     examples: Any = np.array(given)
     usable, faults = _screen(examples, judge.settings)
+    set_aside = faults != selected(faults, usable.argmax(axis=1))[:, None]
+    has_rivals = (~set_aside).sum(axis=1) > 1
     weight, unbiased = judge.weigh(examples)
     comparable = judge.comparable(examples, weight, unbiased)
-    block = assign_blocks(examples, comparable | ~comparable.any(), blocks)
+    block = assign_blocks(examples, comparable | ~comparable.any(), blocks, has_rivals)
     group = assign_groups(examples)
     if unbiased.any():  # However few they are, they need enough groups to be resampled.
         group[unbiased] = len(group) + assign_groups(examples[unbiased])
-    translated, _ = translations.weigh(examples, usable.shape[1])
-    return Rows(examples, usable, faults, weight, unbiased, group, comparable, block, translated)
+    # Against an error message, every phrase of the other engine would look better than it is.
+    translated = translations.weigh(examples, usable.shape[1])[0] * has_rivals
+    screened = examples, usable, faults, set_aside
+    return Rows(*screened, weight, unbiased, group, comparable, block, translated)
 
 
 def sample(rows: Rows, seed: int) -> Rows:

@@ -7,7 +7,7 @@ import numpy as np
 from selector.arrays import Bools, Floats
 from selector.errors import DataError
 from training.corpus.example import Example
-from training.targets.judge import FEWEST_SHOWN, Judge
+from training.targets.judge import FEWEST_SHOWN, Judge, propensities
 from training.targets.metrics import Metric
 
 # Its counts: a score, and how much of a row that stands for.
@@ -63,4 +63,4 @@ class ByScores(Judge):
 
 def _propensity(examples: Sequence[Example], scored: Bools) -> Floats:
     """[rows]: below 1 only where one output was scored, and it was shown by chance."""
-    return np.where(scored.sum(axis=1) == 1, [each.propensity or 1.0 for each in examples], 1.0)
+    return np.where(scored.sum(axis=1) == 1, propensities(examples), 1.0)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from selector.arrays import Bools, Floats, Ints
+from selector.model.ranking import choose
 from training.targets.anneal import selected
 from training.targets.metrics import Metric
 
@@ -26,6 +27,11 @@ class Target:
     def __getitem__(self, rows: Any) -> Self:
         arrays = (each.name for each in fields(self) if each.name != "metric")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
+    def without(self, outputs: Bools) -> Self:
+        """With each of `outputs` [rows, engines] replaced by the best remaining engine's."""
+        stand_in = selected(self.counts, choose(-np.argsort(self.ranking), ~outputs))
+        return replace(self, counts=np.where(outputs[..., None], stand_in[:, None], self.counts))
 
     @cached_property
     def weighted_counts(self) -> Floats:

@@ -12,7 +12,7 @@ from selector.arrays import Bools, Floats
 from selector.errors import DataError
 from training.corpus.example import Example
 from training.targets.edits import count_edits
-from training.targets.judge import FEWEST_SHOWN, Judge
+from training.targets.judge import FEWEST_SHOWN, Judge, propensities
 from training.targets.metrics import ter
 
 _HALVING = 200  # With this many unbiased rows, a plain post-edit counts half.
@@ -55,7 +55,7 @@ class ByTranslations(Judge):
 def weigh(examples: Sequence[Example], engines: int) -> tuple[Floats, Bools]:
     """[rows]: how much each translation counts, and whether it can compare the engines."""
     shown = np.array([-1 if each.edited_from is None else each.edited_from for each in examples])
-    propensity = np.array([each.propensity or 1.0 for each in examples])
+    propensity = propensities(examples)
     independent = np.array([each.reference is not None for each in examples]) & (shown < 0)
     explored = (shown >= 0) & (propensity < 1)
     if np.bincount(shown[explored], minlength=engines).min() < FEWEST_SHOWN:

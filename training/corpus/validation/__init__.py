@@ -1,11 +1,12 @@
 """Refuses data that no model should be fitted to, and names the cause."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from selector.errors import DataError
 from training.corpus.example import Corpus, Example
 from training.corpus.validation import columns, languages, scores
+from training.corpus.validation.stretches import independent
 from training.settings import Settings
 
 FEWEST_ROWS = 50  # Distinct rows with a choice in them, for training or for any comparison.
@@ -32,15 +33,17 @@ def check_alignment(corpus: Corpus) -> None:
 
 
 def check_plausibility(
-    examples: Sequence[Example], settings: Settings, *more: Iterable[str]
+    examples: Sequence[Example], settings: Settings, *more: Callable[[list[Example]], Iterable[str]]
 ) -> None:
-    """Refuse what is almost surely a mistake, though it could be true. So are `more` causes."""
+    """Refuse what is almost surely a mistake, though it could be true. `more` find more causes."""
+    rows = independent(examples)
     for cause in chain(
-        columns.foreign_translations(examples),
+        columns.foreign_translations(rows),
         columns.shifted_source(examples),
-        columns.copied_references(examples, settings.engines),
-        languages.reversed_languages(examples, settings.source_lang, settings.target_lang),
+        columns.copied_references(rows, settings.engines),
+        languages.reversed_languages(rows, settings.source_lang, settings.target_lang),
         scores.inverted_scores(examples),
-        *more,
+        *(find(rows) for find in more),
+        columns.swapped_references(rows, settings.engines),
     ):
         raise DataError(f"{cause}, or train once with --force if the data is right")

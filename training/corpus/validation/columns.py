@@ -3,15 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from sklearn.feature_extraction import FeatureHasher
 
 from selector.arrays import Bools, Floats
 from training.corpus.example import Example
-from training.corpus.origin import resemblances
+from training.corpus.origin import phrases, resemblances
 from training.corpus.validation.stretches import stretches, where
 
 _SHIFTS = (-1, 1, -2, 2, -3, 3)
 _POOR = 0.2  # A resemblance. Few engines are so far from the translations for long.
 _SHARED = 0.04  # About the resemblance that names and numbers give a source and its translation.
+_SAMPLE = 4000  # Rows.
+_FIRST = 1000  # Rows that show how an engine's wording differs from the translations'.
+_CLEARLY = 4.0  # Standard errors. Columns that are in order fall on the other side of 0.
 
 
 def shifted_outputs(examples: Sequence[Example], engines: Sequence[str]) -> Iterator[str]:
@@ -62,6 +66,28 @@ def copied_references(examples: Sequence[Example], engines: Sequence[str]) -> It
                 f"the references are a copy of {engines[same.argmax()]}'s output {where(run)}; "
                 "give people's translations, name the column post_edit if they are edits"
             )
+
+
+def swapped_references(examples: Sequence[Example], engines: Sequence[str]) -> Iterator[str]:
+    """An engine prefers some phrases and translators others. After a swap, that is reversed."""
+    rows = [each for each in examples if each.reference]
+    rows = rows[:: len(rows) // _SAMPLE + 1]
+    if not (runs := [run for size in (100, 400) for run in stretches(range(100, len(rows)), size)]):
+        return
+    hashed = FeatureHasher(2**16, input_type="string", alternate_sign=False).transform
+    translated = hashed(phrases(each.reference or "") for each in rows)
+    for engine, name in enumerate(engines):
+        # [rows, hashes], sparse: 1 for a phrase of the output alone, -1 for one of the translation.
+        habits = hashed(phrases(each.row.candidates[engine]) for each in rows) - translated
+        for run in runs:
+            first = habits[: min(run[0], _FIRST)]
+            usual = first.sum(axis=0).A1 / (abs(first).sum(axis=0).A1 + 10)
+            as_usual = habits[run] @ usual
+            if as_usual.mean() * len(run) ** 0.5 < -_CLEARLY * as_usual.std() - 1e-9:
+                yield (
+                    f"{name} and the translations look swapped: {where(rows[run[0] : run[-1] + 1])}"
+                    ", each is worded as the other is in the first rows; correct the header"
+                )
 
 
 def _fit(rows: Sequence[Example], shift: int = 0) -> Floats:
