@@ -15,6 +15,14 @@ PATIENCE = 60  # Seconds. Only a deadlock takes this long.
 with_and_without_workers = pytest.mark.parametrize("jobs", [1, 2])
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts background jobs with Ctrl-C ignored, and their children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def ask(process, row):
     process.stdin.write(row)
     assert select.select([process.stdout], [], [], PATIENCE)[0]
