@@ -1,6 +1,7 @@
 """The `selector-train` command. Each subcommand imports what it needs, so `--help` is quick."""
 
 import argparse
+import gc
 import logging
 import os
 import shlex
@@ -13,6 +14,7 @@ from selector.errors import SelectorError, UsageError
 from training.commands.arguments import make_parser
 
 WORSE = 3
+_YOUNG_OBJECTS = 50_000  # Imports and rows make many objects and little garbage.
 _INSTALL = "in the checkout of mt-selector, run: pip install '.[train]'"
 
 
@@ -21,6 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
+    gc.set_threshold(_YOUNG_OBJECTS)
     status = 0
     try:
         status = _COMMANDS[args.command](args) or 0

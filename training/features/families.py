@@ -16,6 +16,7 @@ from training.features.tables import language, lexicon, matches, record
 from training.features.tokenised import TokenisedCorpus
 from training.pretrained import CachedScorer, Exported
 from training.settings import PRESETS, Settings
+from training.targets import judge_for
 
 # A family that has files is in one of these two. This one counts its table from the translations,
 _COUNTED: dict[str, Callable[[TokenisedCorpus], Arrays]] = {
@@ -59,12 +60,16 @@ class Families:
         files = {file for name in families for file in FAMILIES[name].files}
         found = {name: each for name, each in self.artifacts.items() if name in files}
         counted = (name for name in self.learned if name in families)
-        return found | {FAMILIES[name].files[0]: _COUNTED[name](corpus) for name in counted}
+        return found | {FAMILIES[name].files[0]: corpus.table(_COUNTED[name]) for name in counted}
 
 
 def find_families(settings: Settings, corpus: Corpus) -> Families:
     """Those that are wanted and can be had. A user who named one is told if it cannot."""
     wanted = {"surface", *(settings.features or PRESETS[settings.preset].families)}
+    is_chosen = settings.features or settings.syntax or not settings.tuned
+    if not is_chosen and judge_for(corpus.examples, settings).by_overlap:
+        # Parsing is slow, and tells little about overlap that the n-gram network does not.
+        wanted = {name for name in wanted if not FAMILIES[name].optional}
     if wanted - set(PRESETS["paper"].families):
         wanted.add("consensus")  # The other families speak through the n-gram network.
     translated = bool(corpus.memory) or any(each.reference for each in corpus.examples)

@@ -1,12 +1,12 @@
 """The translations as tokens, by block, so that tables can be built without any of the blocks."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from selector.arrays import Bools, Floats, Hashes, Ints
+from selector.arrays import Arrays, Bools, Floats, Hashes, Ints
 from selector.text.batch import Batch, spans, tokenize
 from selector.text.tokens import ORDERS, Tokenizer, Tokens, hash_tokens
 from training.corpus.example import Corpus, Example, Translation
@@ -60,6 +60,15 @@ class TokenisedCorpus:
     blocks: dict[int, Block]
     tokenizers: Tokenizers
     large: bool
+    _waiting: dict[object, Arrays] = field(default_factory=dict)  # Shared by all its parts.
+
+    def table(self, build: Callable[[Self], Arrays]) -> Arrays:
+        """Cross-validation needs most tables twice, so a small one is kept until then."""
+        if (table := self._waiting.pop(key := (build, *self.blocks), None)) is None:
+            table = build(self)
+            if not self.large:
+                self._waiting[key] = table
+        return table
 
     @property
     def bundles(self) -> list[Bundle]:

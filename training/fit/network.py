@@ -13,9 +13,7 @@ from scipy.special import expit
 from selector.arrays import Floats
 
 _BATCH = 512
-_PASSES = 6
 _FEWEST_STEPS = 300
-_RATE = 2e-3  # At the first step. It falls to 0, since noise in the last steps favours an engine.
 _PULL = 60.0  # In n-grams: what a squared change of 1 in a weight costs, so data can outweigh it.
 _LEAST_DEVIATION = 0.05  # An input that barely varies here must not be blown up if it does in use.
 
@@ -50,13 +48,20 @@ class Weights:
 class Learner:
     """Learns `labels` [n-grams], from 0 to 1, from `inputs` and `nuisance`.
 
-    The networks that it returns predict as if the nuisance inputs were all 0.
+    The networks that it returns predict as if the nuisance inputs were all 0. `rate` is that of the
+    first step. It falls to 0, since noise in the last steps favours an engine.
     """
 
     def __init__(
-        self, inputs: Floats, nuisance: Floats, labels: Floats, most_steps: int = 3000
+        self,
+        inputs: Floats,
+        nuisance: Floats,
+        labels: Floats,
+        most_steps: int = 3000,
+        passes: int = 6,
+        rate: float = 2e-3,
     ) -> None:
-        self._most_steps = most_steps
+        self._most_steps, self._passes, self._rate = most_steps, passes, rate
         sample = inputs[:: -(-len(inputs) // 50_000)]
         self._mean, deviation = sample.mean(axis=0), sample.std(axis=0)
         self._deviation = np.maximum(deviation, _LEAST_DEVIATION)
@@ -89,7 +94,7 @@ class Learner:
         """Change `parameters` in place."""
         (hidden, output), inputs = parameters, len(self._mean)
         anchors, total = (hidden.copy(), output.copy()), np.count_nonzero(weight)
-        steps = int(np.clip(total * _PASSES // _BATCH, _FEWEST_STEPS, self._most_steps))
+        steps = int(np.clip(total * self._passes // _BATCH, _FEWEST_STEPS, self._most_steps))
         # N-grams are drawn by weight, so a heavy one is seen often instead of jolting one step.
         ladder = weight.cumsum(dtype=float) * (steps * _BATCH / weight.sum(dtype=float))
         drawn = ladder.searchsorted(np.arange(steps * _BATCH) + rng.random())
@@ -111,7 +116,7 @@ class Learner:
                 x.T @ ((active > 0) * error[:, None]) * output[:-1],
                 np.append(error @ active, error.sum()),
             )
-            rate = _RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+            rate = self._rate * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
             for at, (first, second) in enumerate(moments):
                 gradient = gradients[at] + pulls[at] * (parameters[at] - anchors[at])
                 first += 0.1 * (gradient - first)

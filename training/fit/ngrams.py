@@ -21,6 +21,7 @@ from training.targets.metrics.bleu import LENGTH, REFERENCE_LENGTH, Bleu
 # documents, whose quirks fitting takes for rules.
 _GENERAL_SHARE = 0.25
 _HALVING = 1600  # With so many translated rows, that share is half as large.
+_PASSES, _RATE = 2, 3e-3  # From so good a start, more passes do not lower the held-out loss.
 # How much of BLEU's brevity penalty may count. At 0 a selector would be rewarded for dropping words
 # wherever the engines are wordier than the references.
 _BREVITIES = np.arange(0.3, 1.001, 0.05)
@@ -62,7 +63,7 @@ def _fit_by_block(start: Weights, data: TrainingSet, features: Features) -> tupl
     contested = features.contested
     row = contested.candidate // len(data.settings.engines)
     nuisance = measure_bias(data).nuisance_inputs.take(contested.candidate, axis=0)
-    learner = Learner(features.inputs, nuisance, features.in_reference)
+    learner = Learner(features.inputs, nuisance, features.in_reference, passes=_PASSES, rate=_RATE)
     weight = (
         contested.share * data.translation_weight[row] * ~data.set_aside.take(contested.candidate)
     )

@@ -86,11 +86,10 @@ def _given(word: Ints, counts: Floats) -> Floats:
 
 
 def _table(keys: Hashes, counts: Floats, sources: Ints, targets: Ints, fewest: float) -> Arrays:
-    values = np.empty((len(keys), 3), np.float16)
-    values[:, FORWARD] = forward = _given(sources, counts)
-    values[:, BACKWARD] = _given(targets, counts)
-    likeliest = np.full(len(keys), 1e-9)
+    forward, likeliest = _given(sources, counts), np.full(len(keys), 1e-9)
     np.maximum.at(likeliest, sources, forward)
-    values[:, RELATIVE] = forward / likeliest[sources]
-    kept = (counts > fewest) & (forward > 0.005)
-    return {"keys": keys[kept], "values": values[kept]}
+    (kept,) = ((counts > fewest) & (forward > 0.005)).nonzero()
+    values = np.empty((len(kept), 3), np.float16)
+    values[:, FORWARD], values[:, BACKWARD] = forward[kept], _given(targets, counts)[kept]
+    values[:, RELATIVE] = forward[kept] / likeliest[sources[kept]]
+    return {"keys": keys[kept], "values": values}
