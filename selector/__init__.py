@@ -8,8 +8,18 @@ from selector.errors import DataError, ModelError, SelectorError, UsageError
 
 if TYPE_CHECKING:
     from selector.api import Selector, choose
+    from selector.documents import Document
 
-__all__ = ["Choice", "DataError", "ModelError", "Selector", "SelectorError", "UsageError", "choose"]
+__all__ = [
+    "Choice",
+    "DataError",
+    "Document",
+    "ModelError",
+    "Selector",
+    "SelectorError",
+    "UsageError",
+    "choose",
+]
 __version__ = "0.2.0"
 
 # onnxruntime sends its first event while it is imported, before any API switch can stop it.

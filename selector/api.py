@@ -13,6 +13,7 @@ from selector.cache import ModelCache
 from selector.checks import Glossary
 from selector.choice import Choice
 from selector.chooser import Chooser, Options
+from selector.documents import Document
 from selector.engines import check_engines, split_names
 from selector.errors import DataError, UsageError
 from selector.languages import conflict, normalise
@@ -104,11 +105,13 @@ class Selector:
         *candidates: str | Engine,
         unknowns: Unknowns | None = None,
         signals: Signals | None = None,
+        document: Document | None = None,
         **named: str | Engine,
     ) -> Choice:
         """Choose among candidates given in the model's order, or by their engines' names.
 
-        A candidate may be a function of the source, which is called only if it is needed.
+        A candidate may be a function of the source, which is called only if it is needed. Calls
+        with the same `Document` are chosen so that it stays consistent.
         """
         if named:
             rest = self.engines[len(candidates) :]
@@ -119,9 +122,16 @@ class Selector:
                 )
             candidates += tuple(named[engine] for engine in rest)
         request = from_fields((source, *candidates), self.engines, unknowns, signals)
+        if document is not None:
+            if not isinstance(document, Document):
+                raise UsageError(
+                    f"expected a selector.Document for document but got {document!r:.40}; "
+                    "make one for each document, and pass it with each of its rows"
+                )
+            request = request._replace(document=document.name)
         if request.not_asked:
             request = self._ask(request)
-        return self._logged(request, self.answer([request])[0])
+        return self._logged(request, self.answer([request], document)[0])
 
     def choose_many(
         self, rows: Iterable[Sequence[str | Engine] | Mapping[str, Any]]
@@ -129,11 +139,11 @@ class Selector:
         """Choose for each row, lazily and in order.
 
         A row is the source and then each candidate, or a mapping with `source`, the engines and
-        perhaps `id`, `ENGINE_unknowns` and `ENGINE_signal_NAME`. Batches grow from one row to 256,
-        which is as far as it reads ahead. An error comes after the choices for the rows before it.
+        perhaps `id`, `document`, `ENGINE_unknowns` and `ENGINE_signal_NAME`. Batches grow from one
+        row to 256, which is as far as it reads ahead. An error comes after the choices before it.
         """
         waiting: list[Request] = []
-        size, numbered = 1, enumerate(rows, 1)
+        size, numbered, document = 1, enumerate(rows, 1), Document()
         while True:
             try:
                 number, row = next(numbered)
@@ -142,27 +152,30 @@ class Selector:
                 except DataError as error:
                     raise DataError(f"row {number}: {error}") from None
             except Exception as end:
-                yield from map(self._logged, waiting, self.answer(waiting))
+                yield from map(self._logged, waiting, self.answer(waiting, document))
                 if isinstance(end, StopIteration):
                     return
                 raise
             if request.not_asked:  # Engines cost money, so none is called ahead of its turn.
-                yield from map(self._logged, waiting, self.answer(waiting))
+                yield from map(self._logged, waiting, self.answer(waiting, document))
                 waiting, size, request = [], 1, self._ask(request)
             waiting.append(request)
             if len(waiting) == size:
-                yield from map(self._logged, waiting, self.answer(waiting))
+                yield from map(self._logged, waiting, self.answer(waiting, document))
                 waiting, size = [], min(2 * size, _READ_AHEAD)
 
-    def answer(self, requests: Sequence[Request]) -> list[Choice]:
-        """Choose for rows that are already checked, without logging. Every interface ends here."""
+    def answer(self, requests: Sequence[Request], document: Document | None = None) -> list[Choice]:
+        """Choose for rows that are already checked, without logging. Every interface ends here.
+
+        `document` carries the last document over from one call to the next.
+        """
         say_once(self.manifest.notice)
         columns, engines = self.engines, tuple(self.manifest.engines)
         if columns != engines:
             requests = [each.reordered([*map(columns.index, engines)]) for each in requests]
         rows = [prepare(*request) for request in requests]
         self._watch.see(rows)
-        choices = self._chooser(requests, rows)
+        choices = self._chooser(requests, rows, document)
         if columns == engines:
             return choices
         order = [*map(engines.index, columns)]
@@ -201,11 +214,13 @@ def choose(
     model: Location | None = None,
     unknowns: Unknowns | None = None,
     signals: Signals | None = None,
+    document: Document | None = None,
     **named: str | Engine,
 ) -> Choice:
     """`Selector.choose`, with a model that is loaded once, and again when it has been retrained."""
-    selector = _loaded.get(_find(model))
-    return selector.choose(source, *candidates, unknowns=unknowns, signals=signals, **named)
+    return _loaded.get(_find(model)).choose(
+        source, *candidates, unknowns=unknowns, signals=signals, document=document, **named
+    )
 
 
 def _find(model: Location | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-MODEL, BEST_ENGINE, EXPLORE = "model", "rule:best-engine", "explore"
+MODEL, BEST_ENGINE, DOCUMENT, EXPLORE = "model", "rule:best-engine", "document", "explore"
 ALONE = "rule:alone"  # No other engine was asked.
 
 

@@ -1,22 +1,24 @@
-"""The way of a row: text → checks → model → `Choice`. Serving and evaluation both take it."""
+"""The way of a row: text → checks → model → document → `Choice`, in serving and evaluation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 
 from selector import explore, ties
 from selector.arrays import Floats, keep_freed_memory
 from selector.checks import GRAVE, Checker, Glossary, Screening
-from selector.choice import ALONE, BEST_ENGINE, EXPLORE, MODEL, Choice
+from selector.choice import ALONE, BEST_ENGINE, DOCUMENT, EXPLORE, MODEL, Choice
+from selector.documents import Document, Offer, habit_keys
 from selector.model.explain import explain
 from selector.model.model import Model, Prediction
 from selector.qe import NAME as QE
 from selector.qe.supply import Score, with_qe
 from selector.request import Request
-from selector.text.batch import spans, tokenize
+from selector.text.batch import Batch, spans, tokenize
 from selector.text.marks import remove_marks
 from selector.text.row import Row, prepare
 
@@ -32,6 +34,14 @@ class Options:
     explain: bool = False
     glossary: Glossary | None = None
     skip_checks: tuple[str, ...] = ()
+
+
+class Verdict(NamedTuple):
+    request: Request
+    row: Row
+    screening: Screening
+    offer: Offer
+    quality: Sequence[float]  # By engine. Empty from a model that cannot tell.
 
 
 class Chooser:
@@ -55,29 +65,38 @@ class Chooser:
         self._worst_first = [*map(engines.index, reversed(model.manifest.ranking))]
         self._is_symmetric = not ranker or ranker.symmetric
 
-    def __call__(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> list[Choice]:
-        """`rows` are the requests as `prepare` cleans them, if the caller has those."""
-        rows = rows or [prepare(*request) for request in requests]
-        batches = (self._batch(requests[span], rows[span]) for span in spans(rows, _BATCH))
-        return [*chain.from_iterable(batches)]
+    def __call__(
+        self,
+        requests: Sequence[Request],
+        rows: Sequence[Row] = (),
+        document: Document | None = None,
+    ) -> list[Choice]:
+        """`rows` are the requests as `prepare` cleans them, if the caller has those.
+
+        `document` carries the last document over from one call to the next.
+        """
+        verdicts = list(self.verdicts(requests, rows))
+        engines = [each.offer.best for each in verdicts]
+        if document or any(each.document for each in requests):
+            engines = (document or Document()).settle([each.offer for each in verdicts])
+        return [*map(self._choice, verdicts, engines)]
 
     def assess(
         self, requests: Sequence[Request], rows: Sequence[Row]
-    ) -> tuple[Sequence[Row], list[Screening], Prediction]:
-        """One batch's rows with all their signals, and what the checks and the model say."""
+    ) -> tuple[Batch, list[Screening], Prediction]:
+        """One batch, whose rows have all their signals, and what the checks and the model say."""
         batch = tokenize(rows, self.model.tokenizers)
         screenings = self._checker(batch, [(each.source, *each.candidates) for each in requests])
         texts = [each.candidates for each in requests]
         if batch.engines == 1 or any(each.not_asked or each.failed for each in requests):
             screenings = [*map(self._without_absent, requests, screenings)]
         if self._qe:
-            rows = [*map(with_qe, rows, screenings, repeat(self._qe))]
-            batch = replace(batch, rows=rows)
+            batch = replace(batch, rows=[*map(with_qe, rows, screenings, repeat(self._qe))])
         if self._is_symmetric and batch.engines > 2:
             screenings = [*map(ties.keep_best_twins, texts, screenings, repeat(self._worst_first))]
         usable = np.array([each.usable for each in screenings])
         sound = np.array([not any(each.faults) for each in screenings])
-        return rows, screenings, self.model.predict(batch, usable, sound)
+        return batch, screenings, self.model.predict(batch, usable, sound)
 
     def _without_absent(self, request: Request, screening: Screening) -> Screening:
         """An engine that was not asked has no fault. It is never chosen, nor is one that raised."""
@@ -93,29 +112,44 @@ class Chooser:
             ALONE if len(request.not_asked) == len(engines) - 1 else reason,
         )
 
-    def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Choice]:
-        rows, screenings, prediction = self.assess(requests, rows)
+    def verdicts(self, requests: Sequence[Request], rows: Sequence[Row] = ()) -> Iterator[Verdict]:
+        """All that can be said of each row without the others."""
+        rows = rows or [prepare(*request) for request in requests]
+        batches = (self._batch(requests[span], rows[span]) for span in spans(rows, _BATCH))
+        return chain.from_iterable(batches)
+
+    def _batch(self, requests: Sequence[Request], rows: Sequence[Row]) -> Iterator[Verdict]:
+        batch, screenings, prediction = self.assess(requests, rows)
         texts = [each.candidates for each in requests]
         best = prediction.engine.tolist()
         if self._is_symmetric and self.model.ranker:
             best = [*map(ties.break_tie, texts, screenings, prediction.confidence.tolist(), best)]
         confidence = _rounded(prediction.confidence)
         quality = repeat(()) if prediction.quality is None else _rounded(prediction.quality)
-        return map(self._choice, requests, rows, screenings, best, confidence, quality)
 
-    def _choice(
-        self,
-        request: Request,
-        row: Row,
-        screening: Screening,
-        best: int,
-        confidence: Sequence[float],
-        quality: Sequence[float],
-    ) -> Choice:
-        """`confidence` and `quality` are by engine."""
+        names = [each.document for each in requests]
+        keys: list[Sequence[list[int]]] = [()] * len(names)
+        with_signals = [False] * len(names)
+        if self.model.ranker and any(names):  # A model that always takes one engine keeps to it.
+            own = zip(names, batch.rows, habit_keys(batch), strict=True)
+            keys = [
+                each if name and len(set(row.candidates)) > 1 else () for name, row, each in own
+            ]
+            if prediction.followed:
+                with_signals = prediction.followed.rows.tolist()
+            elif self.model.manifest.signals:
+                with_signals = [any(row.signals or ()) for row in batch.rows]
+        usable = [each.usable for each in screenings]
+        offers = map(Offer, names, best, usable, confidence, keys, with_signals)
+        return map(Verdict, requests, batch.rows, screenings, offers, quality)
+
+    def _choice(self, verdict: Verdict, best: int) -> Choice:
+        request, row, screening, offer, quality = verdict
         manifest, options = self.model.manifest, self.options
         shown, propensity = best, 1.0
         reason = screening.reason or (MODEL if manifest.ranker else BEST_ENGINE)
+        reason = reason if best == offer.best else DOCUMENT
+        # The document does not see what was explored, so no draw changes another row's chances.
         if options.explore and not screening.reason:
             shown, propensity = explore.draw(row.source, best, screening.usable, options.explore)
             reason = reason if shown == best else EXPLORE
@@ -131,7 +165,7 @@ class Chooser:
         return Choice(
             remove_marks(text, request.source)[0] if options.strip_marks else text,
             manifest.engines[shown],
-            1.0 if screening.reason else confidence[shown],
+            1.0 if screening.reason else offer.confidence[shown],
             reason,
             propensity,
             explain(self.model, row, np.array(screening.usable)) if is_explained else (),

@@ -41,6 +41,7 @@ def entries(
             "time": now,
             "model": model,
             **({} if request.id is None else {"id": request.id}),
+            **({"document": request.document} if request.document else {}),
             "source": request.source,
             "candidates": {
                 e: text for e, text in named(request.candidates) if e not in request.not_asked

@@ -18,6 +18,7 @@ class Request(NamedTuple):
     unknowns: Sequence[Sequence[str] | None] | None = None  # By engine.
     signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
     id: object = None  # The caller's own name for the row.
+    document: str | None = None
     # These engines' candidates are empty.
     not_asked: Mapping[str, Engine] = {}  # Functions that have not been called.
     failed: tuple[str, ...] = ()  # Those that raised an error.
@@ -61,13 +62,23 @@ def from_mapping(
     request = from_fields([row["source"], *candidates], engines, listed)
     if len(row) == len(engines) + 1:
         return request
-    return request._replace(signals=_signals(row, engines), id=row_id(row))
+    name = _optional(row, "document", "Document", "DOCUMENT")
+    document = None if name is None else str(name)
+    return Request(*request[:3], _signals(row, engines), row_id(row), document, request.not_asked)
 
 
 def row_id(row: Mapping[str, Any]) -> object:
-    """The field `id`, in any letter case. None if it is missing, empty or NaN."""
-    value = next((row[key] for key in ("id", "ID", "Id", "iD") if key in row), None)
-    return None if isinstance(value, str | float) and (value == "" or value != value) else value
+    return _optional(row, "id", "ID", "Id", "iD")
+
+
+def _optional(row: Mapping[str, Any], *spellings: str) -> object:
+    """None if the field is missing, empty or NaN."""
+    for key in spellings:
+        if key in row:
+            value = row[key]
+            is_blank = isinstance(value, str | float) and (value == "" or value != value)
+            return None if is_blank else value
+    return None
 
 
 def _signals(row: Mapping[str, Any], engines: Sequence[str]) -> Sequence[dict[str, float]] | None:
@@ -102,8 +113,7 @@ def from_fields(
         fields[1:],
         _lists(unknowns, engines) if unknowns else None,
         None if signals is None else by_engine(from_nested(signals, engines), engines),
-        None,
-        functions,
+        not_asked=functions,
     )
 
 

@@ -58,6 +58,7 @@ class Settings:
     syntax: tuple[str, ...] = ()  # Annotators' folders, besides the bundled ones.
     fluency_model: str = ""
     adequacy_model: str = ""
+    qe: str = ""  # A quality model's folder.
     seed: int = 0
     outdated: int = 0  # How many rows at the start of the data are from before an engine changed.
     trial: bool = False  # Not inherited: any later training replaces such a model.
@@ -92,7 +93,8 @@ class Settings:
         new = replace(kept, **_among(Settings, given), schedule=schedule)
         # A retraining may start in another folder, as it does from cron.
         syntax = tuple(str(Path(folder).absolute()) for folder in new.syntax)
-        new = replace(new, syntax=syntax, trial=bool(given.get("trial")))
+        qe = new.qe and str(Path(new.qe).absolute())
+        new = replace(new, syntax=syntax, qe=qe, trial=bool(given.get("trial")))
         if languages and not (new.source_lang and new.target_lang):
             raise UsageError("name the languages, such as --source-lang sv --target-lang en")
         new._check()

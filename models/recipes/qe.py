@@ -54,11 +54,17 @@ class Pairs:
         return following.leads(self.qe, self.general, ahead.astype(float))[:, 0, 1]
 
 
-def read(folder: Path) -> Iterator[Pairs]:
+def fit_sets(folder: Path) -> Iterator[tuple[list[dict[str, Any]], dict[str, Any]]]:
+    """Each set's rows, and its entry in the index."""
     for name, info in json.loads((folder / "index.json").read_bytes()).items():
         if info["kind"] == "fit":
-            rows = [*map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())]
-            yield from _pairs(rows, info)
+            yield [*map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())], info
+
+
+def general_chooser(info: dict[str, Any]) -> Chooser:
+    source_lang, target_lang = map(normalise, info["pair"].split("-"))
+    manifest = general.manifest_for(["a", "b"], source_lang, target_lang)
+    return Chooser(load_model(general.FOLDER, manifest, general.language_files(target_lang)))
 
 
 def _pairs(rows: list[dict[str, Any]], info: dict[str, Any]) -> Iterator[Pairs]:
@@ -76,7 +82,7 @@ def _pairs(rows: list[dict[str, Any]], info: dict[str, Any]) -> Iterator[Pairs]:
     if not (drawn := random.Random(0).sample(drawn, min(_PAIRS, len(drawn)))):
         return
     requests = [Request(source, [each["text"] for each in two]) for source, two in drawn]
-    usable, own = _assess(requests, *map(normalise, info["pair"].split("-")))
+    usable, own = _assess(requests, general_chooser(info))
     for estimator in drawn[0][1][0]["qe"]:
         values = np.array(
             [
@@ -89,10 +95,8 @@ def _pairs(rows: list[dict[str, Any]], info: dict[str, Any]) -> Iterator[Pairs]:
         yield Pairs([drawn[at][0] for at in kept.nonzero()[0]], score, qe, own[kept], engine_mean)
 
 
-def _assess(requests: list[Request], source_lang: str, target_lang: str) -> tuple[Floats, Floats]:
+def _assess(requests: list[Request], chooser: Chooser) -> tuple[Floats, Floats]:
     """Which candidates the checks leave, and the general model's own scores."""
-    manifest = general.manifest_for(["a", "b"], source_lang, target_lang)
-    chooser = Chooser(load_model(general.FOLDER, manifest, general.language_files(target_lang)))
     usable, scores = [], []
     for at in range(0, len(requests), _BATCH):
         batch = requests[at : at + _BATCH]
@@ -138,7 +142,7 @@ def _caught(pairs: Pairs, spec: QeSpec) -> float:
 
 
 def main() -> None:
-    spec = fit(list(read(Path(sys.argv[1]))))
+    spec = fit([pairs for each in fit_sets(Path(sys.argv[1])) for pairs in _pairs(*each)])
     general.QE.write_text(json.dumps(asdict(spec)) + "\n")
     print(spec)
 

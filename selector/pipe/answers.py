@@ -1,11 +1,12 @@
 """Answers a chunk of lines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from selector import log
 from selector.api import Selector
+from selector.documents import Document
 from selector.errors import DataError
 from selector.pipe.formats import Format, line_end_hint
 from selector.pipe.lines import Chunk
@@ -25,6 +26,7 @@ class Answerer:
     format: Format
     keep_going: bool = False
     logged: bool = False
+    document: Document = field(default_factory=Document)
 
     def __call__(self, chunk: Chunk) -> Answer:
         try:
@@ -42,7 +44,7 @@ class Answerer:
                     break
 
         output = [b""] * len(chunk.columns[0])
-        choices = self.selector.answer([request for request, _ in rows.values()])
+        choices = self.selector.answer([request for request, _ in rows.values()], self.document)
         written = []
         for (at, (request, fields)), choice in zip(rows.items(), choices, strict=True):
             try:

@@ -2,13 +2,17 @@
 
 Workers take turns, and each has a connection of its own. They share no queue or lock, as those of
 a process pool do, so one that is killed in the middle of a message can block nobody.
+
+A document may span chunks. So each worker, once it has scored its rows, takes the document from the
+worker before it, settles its rows, and hands the document on.
 """
 
 import logging
 import multiprocessing
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
@@ -16,6 +20,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from selector import notices
+from selector.documents import Document, Offer, Prices
 from selector.errors import SelectorError
 from selector.pipe.answers import Answer, Answerer
 from selector.pipe.lines import Chunk
@@ -29,10 +34,13 @@ def in_parallel(answerer: Answerer, chunks: Iterator[Chunk], jobs: int) -> Itera
     try:
         with ctrl_c_deferred():
             try:
-                for _ in range(jobs):
+                ring = [forking.Pipe(duplex=False) for _ in range(jobs)]
+                ring[-1][1].send(answerer.document)
+                for at in range(jobs):
+                    own = replace(answerer, document=_HandedOn(ring[at - 1][0], ring[at][1]))
                     ours, theirs = forking.Pipe()
                     with theirs:  # Once the worker alone has its end, its death ends our reads.
-                        worker = forking.Process(target=_work, args=(answerer, theirs), daemon=True)
+                        worker = forking.Process(target=_work, args=(own, theirs), daemon=True)
                         worker.start()
                     workers.append(worker)
                     connections.append(ours)
@@ -51,6 +59,18 @@ def in_parallel(answerer: Answerer, chunks: Iterator[Chunk], jobs: int) -> Itera
             worker.kill()
         for worker in workers:
             worker.join()
+
+
+class _HandedOn(Document):
+    def __init__(self, earlier: Connection, later: Connection) -> None:
+        self._earlier, self._later = earlier, later
+
+    def settle(self, offers: Iterable[Offer], prices: Prices | None = None) -> list[int]:
+        document: Document = self._earlier.recv()
+        engines = document.settle(offers, prices)
+        # The next worker reads only once it has a chunk, and this answer must not wait for that.
+        Thread(target=self._later.send, args=(document,), daemon=True).start()
+        return engines
 
 
 def _deal(chunks: Iterator[Chunk], connections: Sequence[Connection]) -> None:

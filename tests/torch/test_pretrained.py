@@ -15,7 +15,7 @@ from selector.errors import ModelError
 from selector.pretrained import Adequacy, Fluency
 from selector.pretrained.pieces import Splitter
 from selector.text.tokens import Tokenizer
-from training.pretrained import CachedScorer, Exported, default_model, export, quantise
+from training.pretrained import CachedScorer, default_model, export, quantise
 from training.pretrained.original import load
 
 CAUSAL = "distilbert/distilgpt2"
@@ -329,11 +329,14 @@ def test_the_cache_scores_each_row_once_and_returns_the_same_bits(cache, encoder
     rows = [ROW, [SOURCE, SHUFFLED, GOOD], ["", "", ""]]
     for row in rows * 2:
         np.testing.assert_array_equal(
-            score(CachedScorer(files, counting), row), score(encoder, row), strict=True
+            score(CachedScorer(files, counting.names, counting.score), row),
+            score(encoder, row),
+            strict=True,
         )
     assert counting.calls == len(rows)
 
-    score(CachedScorer(Exported(files.graph, export("fluency", CAUSAL).tokenizer), counting), ROW)
+    other = files.graph, export("fluency", CAUSAL).tokenizer
+    score(CachedScorer(other, counting.names, counting.score), ROW)
     assert counting.calls == len(rows) + 1
     for path in (cache / "scores").iterdir():
         assert path.stat().st_mode & 0o077 == 0
@@ -343,7 +346,7 @@ def test_the_cache_scores_each_row_once_and_returns_the_same_bits(cache, encoder
 def test_a_damaged_cache_says_what_to_delete(tmp_path, monkeypatch, encoder):
     files = export("adequacy", ENCODER)
     monkeypatch.setenv("SELECTOR_CACHE", str(tmp_path))
-    scorer = CachedScorer(files, encoder)
+    scorer = CachedScorer(files, encoder.names, encoder.score)
     (database,) = (tmp_path / "scores").iterdir()
     database.write_bytes(b"not a database" * 99)
     with pytest.raises(ModelError, match=f"{database.name}.*delete it"):

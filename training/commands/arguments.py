@@ -87,6 +87,7 @@ def _features(parser: argparse.ArgumentParser) -> None:
     add("--syntax", nargs="+", metavar="DIR", help="annotators that `selector-train syntax` made")
     add("--fluency-model", metavar="NAME", help="for best: a language model's hub name or folder")
     add("--adequacy-model", metavar="NAME", help="for best: a multilingual encoder, likewise")
+    add("--qe", metavar="DIR", help="a quality model, to add the signal qe; '' for none")
 
 
 def _language(text: str) -> str:

@@ -62,15 +62,16 @@ def _train(args: argparse.Namespace) -> int:
 def _how_to_use(folder: Path) -> str:
     from selector.model.manifest import NAME, read_manifest
 
-    columns = ["source", *read_manifest(folder / NAME).engines]
+    manifest = read_manifest(folder / NAME)
+    columns, qe = ["source", *manifest.engines], manifest.settings.get("qe")
+    words = ["--model", str(folder), *(["--qe", qe] if qe else []), *(f"{n}.txt" for n in columns)]
+    call = f"choose({', '.join(columns)}, model={str(folder)!r})  # from selector import choose"
+    if qe:
+        call = f"Selector.load({str(folder)!r}, qe={qe!r}).choose({', '.join(columns)})"
     command = Path(sys.executable).with_name("selector")
     if command.is_relative_to(Path.cwd()):
         command = command.relative_to(Path.cwd())
-    return (
-        "\nTo use the model:\n"
-        f"  {shlex.join([str(command), '--model', str(folder), *(f'{n}.txt' for n in columns)])}\n"
-        f"  choose({', '.join(columns)}, model={str(folder)!r})  # from selector import choose"
-    )
+    return f"\nTo use the model:\n  {shlex.join([str(command), *words])}\n  {call}"
 
 
 def _label(args: argparse.Namespace) -> None:

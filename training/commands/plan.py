@@ -14,6 +14,7 @@ from selector.languages import language
 from selector.model.folder import file_name
 from training.corpus.assemble import assemble
 from training.corpus.decisions import logged_engines
+from training.corpus.estimates import with_estimates
 from training.corpus.example import Corpus
 from training.corpus.pruning import without_outdated, without_untranslated, without_wild_scores
 from training.corpus.validation import check_alignment, check_size
@@ -76,4 +77,4 @@ def _checked(corpus: Corpus, settings: Settings, data: Sequence[Path]) -> Corpus
         raise DataError(f"{data[0]} has no usable rows with the engines' outputs")
     check_alignment(corpus)
     judge_for(corpus.examples, settings).check(corpus.examples)
-    return corpus
+    return with_estimates(corpus, settings) if settings.qe else corpus

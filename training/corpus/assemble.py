@@ -35,19 +35,21 @@ def assemble(
         )
         if logged and own and not _same_output(own, logged):
             logged = None  # The source came again, after this row's time.
+        if logged and not logged.complete:
+            logged = None  # An engine that gave no output has not lost to the others.
         if request := own or (logged and logged.request):
             joined += logged is not None
             signals = _signals(record, engines) or (logged.request.signals if logged else None)
-            examples.append(
-                _example(number, record, engines, request._replace(signals=signals), logged)
-            )
+            document = record.document or (logged.request.document if logged else None)
+            request = request._replace(signals=signals, document=document)
+            examples.append(_example(number, record, engines, request, logged))
         else:
             unmatched.append(record)
     notes += _join_notes(joined, unmatched, decisions, bool(logs))
     if unmatched and not examples:
         why = "give --log, or name the columns with --engines"
         if logs:
-            why = "no source is in the log"
+            why = "no source is in the log" + " with every output" * bool(decisions.incomplete)
         if decisions.other_engines:
             why = "the log is about other engines, so name those with --engines"
         raise DataError(f"{data[0]} has no output of {', '.join(engines)}; {why}")
@@ -118,7 +120,7 @@ def _example(
         clean(record.target) if record.target else None,
         shown if edited else None,
         propensity,
-        record.document,
+        request.document,
         tuple(scores) if scored else (),
         record.where,
     )
@@ -144,6 +146,7 @@ def _join_notes(
     if logged:
         yield f"Matched {joined:,} of {joined + len(unmatched):,} rows to the log."
     why = "their source is not in the log" if logged else "they lack some engine's output"
+    why += ", or an engine was not asked or failed" * bool(decisions.incomplete)
     if own := [each for each in unmatched if each.target]:
         yield f"{len(own):,} translations serve as memory only: {why} (first at {own[0].where})."
     if own := [each for each in unmatched if not each.target]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BufferedIOBase
 from pathlib import Path
+from typing import Any
 
 from selector.errors import DataError
 from selector.log import FORMAT
@@ -22,18 +23,20 @@ class Decision:
     request: Request
     shown: int
     propensity: float | None
+    complete: bool  # Whether every engine was asked, and answered.
 
 
 class Decisions:
     """The logged decisions about the sources `wanted`, which are `text_key`s."""
 
     def __init__(self, paths: Sequence[Path], engines: Sequence[str], wanted: Collection[str]):
-        self.unreadable = self.other_engines = 0
+        self.unreadable = self.other_engines = self.incomplete = 0
         # Only the latest decision to show each text is kept, so boilerplate costs no memory.
         self._by_source: dict[str, dict[str, Decision]] = defaultdict(dict)
         for path in paths:
             for decision in self._read(path, engines):
                 if (key := text_key(decision.request.source)) in wanted:
+                    self.incomplete += not decision.complete
                     self._by_source[key][decision.request.candidates[decision.shown]] = decision
 
     def behind(self, source: str, post_edit: str) -> Decision | None:
@@ -79,12 +82,16 @@ def logged_engines(paths: Sequence[Path]) -> tuple[str, ...]:
             suppress(OSError, EOFError, zlib.error, ValueError, KeyError, TypeError),
             _open(path) as file,
         ):
-            return tuple(map(str, json.loads(file.readline())["candidates"]))
+            return tuple(map(str, _candidates(json.loads(file.readline()))))
     return ()
 
 
 def _open(path: Path) -> BufferedIOBase:
     return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
+
+
+def _candidates(entry: dict[str, Any]) -> dict[str, str]:
+    return {**entry["candidates"], **dict.fromkeys(entry.get("not_asked", ()), "")}
 
 
 def _parse(line: bytes, path: Path, engines: Sequence[str]) -> Decision | None:
@@ -93,13 +100,14 @@ def _parse(line: bytes, path: Path, engines: Sequence[str]) -> Decision | None:
         raise DataError(f"{path} has entries of format {entry['format']}; upgrade mt-selector")
     if not 0 < entry["propensity"] <= 1:
         raise ValueError("not a probability")
-    if entry["shown"] not in engines or set(engines) - set(entry["candidates"]):
+    if entry["shown"] not in engines or set(engines) - set(_candidates(entry)):
         return None
     unknowns = {name: entry["unknowns"][name] for name in engines if name in entry["unknowns"]}
-    row = {**entry["candidates"], "source": entry["source"], "unknowns": unknowns}
-    row["signals"] = entry.get("signals")
+    row: dict[str, Any] = {**_candidates(entry), "source": entry["source"], "unknowns": unknowns}
+    row |= {"signals": entry.get("signals"), "document": entry.get("document")}
     try:
         request = from_mapping(row, engines)
     except DataError as error:
         raise ValueError(error) from error
-    return Decision(request, engines.index(entry["shown"]), entry["propensity"])
+    complete = set(engines).isdisjoint([*entry.get("not_asked", ()), *entry.get("failed", ())])
+    return Decision(request, engines.index(entry["shown"]), entry["propensity"], complete)

@@ -14,7 +14,7 @@ from training.corpus.example import Corpus
 from training.features import ready_made
 from training.features.tables import language, lexicon, matches, record
 from training.features.tokenised import TokenisedCorpus
-from training.pretrained import CachedScorer, Exported
+from training.pretrained import CachedScorer
 from training.settings import PRESETS, Settings
 from training.targets import judge_for
 
@@ -52,7 +52,7 @@ class Families:
         resources = load_resources(set(self.names) - set(self.learned), self.artifacts)
         for name in resources.keys() - set(PRESETS["fast"].families):
             files: list[Any] = [self.artifacts[file] for file in FAMILIES[name].files]
-            resources[name] = CachedScorer(Exported(*files), resources[name])
+            resources[name] = CachedScorer(files, resources[name].names, resources[name].score)
         return resources
 
     def artifacts_of(self, families: Sequence[str], corpus: TokenisedCorpus) -> Artifacts:

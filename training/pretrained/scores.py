@@ -3,15 +3,17 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from selector.errors import ModelError
-from selector.pretrained import Adequacy, Fluency
-from training.pretrained.cache import Exported, cache_folder
+from training.pretrained.cache import cache_folder
+
+Scorer = Callable[[Sequence[str], Sequence[Sequence[str]]], NDArray[np.float32]]
 
 _STORED = np.dtype("<f4")
 _LOCK_SECONDS = 120
@@ -20,11 +22,10 @@ _LOCK_SECONDS = 120
 class CachedScorer:
     """Keeps a scorer's results in SQLite, under a hash of its files. Safe across processes."""
 
-    def __init__(self, exported: Exported, scorer: Fluency | Adequacy) -> None:
-        self.names = scorer.names
-        self._scorer = scorer
+    def __init__(self, files: Sequence[Path], names: Sequence[str], score: Scorer) -> None:
+        self.names, self._score = names, score
         identity = hashlib.sha256(json.dumps(self.names).encode())
-        for path in exported:
+        for path in files:
             with path.open("rb") as file:
                 identity.update(hashlib.file_digest(file, "sha256").digest())
         self._path = cache_folder("scores") / f"{identity.hexdigest()[:32]}.sqlite"
@@ -35,7 +36,7 @@ class CachedScorer:
         row = hashlib.sha256(json.dumps([list(texts), list(map(list, words))]).encode()).digest()
         if found := self._execute("SELECT value FROM scores WHERE row = ?", row):
             return np.frombuffer(found[0], _STORED).astype(np.float32).reshape(-1, len(self.names))
-        scores = self._scorer.score(texts, words)
+        scores = self._score(texts, words)
         self._execute(
             "INSERT OR IGNORE INTO scores VALUES (?, ?)", row, scores.astype(_STORED).tobytes()
         )
