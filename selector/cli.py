@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="example: selector --model models/local source.sv rbmt.en smt.en > best.en",
     )
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="rows, or one file per column (default: stdin)")
+    add("files", nargs="*", metavar="FILE", help="rows, or a file per column or engine; else stdin")
     add("--model", metavar="DIR", help="default: SELECTOR_MODEL, else the bundled general model")
     add("--engines", metavar="A,B", help="the columns' engines (default: the model's, or rbmt,smt)")
     add("--source-lang", metavar="LANG", help="a code such as sv; lets the checks know more")
@@ -66,7 +66,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--qe", metavar="DIR", help="a quality model, which `selector-train qe` exports")
     add("--glossary", metavar="FILE", help="source terms and their required translations")
     add("--skip-checks", default="", metavar="NAME,…", help="checks that do not suit your text")
-    add("--input", choices=["tsv", "jsonl"], default="tsv")
+    add("--input", choices=["tsv", "jsonl", "po", "xliff"], help="default: by extension, else tsv")
+    add("--review-below", type=float, metavar="Q", help="PO, XLIFF: mark lower quality for review")
     add("--header", action="store_true", help="the TSV's first line names its columns")
     add("--output", choices=["text", "tsv", "jsonl"], default="text")
     add("--explain", action="store_true", help="add the features that weighed most")

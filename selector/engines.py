@@ -1,5 +1,6 @@
 """The names that engines may have."""
 
+import re
 from collections.abc import Sequence
 
 from selector.errors import UsageError
@@ -12,6 +13,18 @@ _ARGUMENTS = {"model", "unknowns", "signals"}  # Of `choose`, where engines are 
 def split_names(text: str) -> tuple[str, ...]:
     """The names in `a, b`."""
     return tuple(name for each in text.split(",") if (name := each.strip()))
+
+
+def plain_name(name: str) -> str:
+    """Without its case and punctuation: `Post-edit ` and `post_edit` are one name."""
+    return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
+
+
+def engine_named(name: str, engines: Sequence[str]) -> str | None:
+    """The engine that a file calls `name`."""
+    if name in engines:
+        return name
+    return next((engine for engine in engines if plain_name(engine) == plain_name(name)), None)
 
 
 def check_engines(engines: Sequence[str], fewest: int = 2) -> None:

@@ -31,6 +31,7 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "pipe": serving.pipe,
     "real": serving.real,
     "many": serving.many,
+    "po": serving.catalogues,
     "choose": serving.one,
     "start": serving.start,
     "jobs": serving.jobs,

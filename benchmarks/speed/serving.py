@@ -7,6 +7,8 @@ from itertools import islice, product, starmap
 from pathlib import Path
 from statistics import fmean
 
+import polib
+
 from benchmarks import commands
 from benchmarks.peers import consensus
 from benchmarks.rows import write
@@ -58,6 +60,24 @@ def _pipe(bench: Bench, label: str, rows: int, path: Path) -> Iterator[Line]:
     yield by_rate("Pipe, whole process", label, rows, ours, "fastchrf", theirs)
     ours, theirs = ours - our_start, theirs - their_start
     yield by_rate("Pipe, less its start", label, rows - 1, ours, "fastchrf", theirs)
+
+
+def catalogues(bench: Bench) -> Iterator[Line]:
+    """Whole processes. Each engine's file has a short entry, with its reference, for every row."""
+    rows = list(islice(bench.text("short"), bench.size(LARGE)))
+    paths = [bench.scratch / f"{engine}.po" for engine in bench.task.engines]
+    for path in paths:
+        catalogue = polib.POFile()
+        for at, row in enumerate(rows):
+            notes = {"msgctxt": str(at), "occurrences": [(f"src/view{at // 50}.c", str(at))]}
+            catalogue.append(polib.POEntry(msgid=row["source"], msgstr=row[path.stem], **notes))
+        catalogue.save(str(path))
+    script = "import polib, sys; print(*map(polib.pofile, sys.argv[1:]))"
+    both = commands.pipe(bench.model, *paths), commands.python("-c", script, *paths)
+    ours, theirs = in_turns(bench.runs, *(partial(command_seconds, each) for each in both))
+    yield by_time(
+        "PO files", f"{len(rows):,} entries", ours, "polib reading and writing them", theirs
+    )
 
 
 def many(bench: Bench) -> Iterator[Line]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from selector.api import Selector
+from selector.bilingual import KINDS
 from selector.checks.health import Health
 from selector.errors import UsageError
 from selector.log import Log
@@ -58,6 +59,13 @@ def run(args: Namespace, report: Callable[[str], None]) -> bool:
 
 
 def _answers(selector: Selector, args: Namespace) -> Iterator[Answer]:
+    kinds = (KINDS.get(name.lower().removesuffix(".gz").rpartition(".")[2]) for name in args.files)
+    if (kind := args.input or next(filter(None, kinds), "tsv")) in KINDS.values():
+        from selector.pipe.whole_files import answer  # Slow to import.
+
+        return iter([answer(selector, kind, args)])
+    if args.review_below is not None:
+        raise UsageError("--review-below is for PO and XLIFF; rows have the field `quality`")
     row_format = _format(selector.engines, args)
     paths = [*(args.files or ["-"]), *(path for _, path in args.unknowns)]
     waiting = chunks(paths, row_format.is_header if args.header else None, args.keep_going)
@@ -89,4 +97,5 @@ def _format(engines: tuple[str, ...], args: Namespace) -> Format:
         raise UsageError("--unknowns takes one file for each engine")
     if [*(args.files or ["-"]), *(path for _, path in args.unknowns)].count("-") > 1:
         raise UsageError("only one input can be standard input")
-    return Format(engines, "aligned" if aligned else args.input, args.output, args.explain, listed)
+    kind = "aligned" if aligned else args.input or "tsv"
+    return Format(engines, kind, args.output, args.explain, listed)

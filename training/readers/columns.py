@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from selector import languages
+from selector.engines import engine_named, plain_name
 from selector.errors import DataError
 from selector.signals import signal_column
 from training.readers import numbers
@@ -49,18 +50,6 @@ class Layout:
         return bool(self.scores) or "score" in self.positions
 
 
-def _plain(name: str) -> str:
-    """Return a name without its case and punctuation: `Post-edit ` and `post_edit` are one."""
-    return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
-
-
-def engine_named(name: str, wanted: Wanted) -> str | None:
-    """Return the engine that has this name, as `wanted` spells it."""
-    if name in wanted.engines:
-        return name
-    return next((engine for engine in wanted.engines if _plain(engine) == _plain(name)), None)
-
-
 def _signal(column: str, wanted: Wanted) -> tuple[str, str] | None:
     """Return the engine and the signal that a column such as `smt_signal_qe` names."""
     column = re.sub(r"(?i)[\s_-]+signal[\s_-]+", "_signal_", column, count=1)
@@ -73,12 +62,12 @@ def find(header: Sequence[str], wanted: Wanted) -> dict[str, list[int]]:
     known += (f"{engine}_unknowns" for engine in wanted.engines)
     if not wanted.memory:
         known += ("score", "shown", *(f"{engine}_score" for engine in wanted.engines))
-    names = {_plain(name): name for name in (*known, *wanted.engines)}
+    names = {plain_name(name): name for name in (*known, *wanted.engines)}
     found: dict[str, list[int]] = {}
     others: dict[str, list[int]] = {}
     for position, cell in enumerate(header):
         signal = _signal(cell, wanted)
-        name = names.get(_plain(cell)) or (signal and "_signal_".join(signal))
+        name = names.get(plain_name(cell)) or (signal and "_signal_".join(signal))
         (found if name else others).setdefault(name or cell, []).append(position)
     for given, language in ((("source",), wanted.source_lang), (_TARGETS, wanted.target_lang)):
         if found.keys().isdisjoint(given):
@@ -95,11 +84,13 @@ def layout(header: Sequence[str], where: str, wanted: Wanted, *, partial: bool =
     found = find(header, wanted)
     if "reference" in found or "post_edit" in found:
         found.pop("target", None)
-    marks = {name: at for at, cell in enumerate(header) if (name := _plain(cell)) in _UNFINISHED}
+    marks = {
+        name: at for at, cell in enumerate(header) if (name := plain_name(cell)) in _UNFINISHED
+    }
     table = Layout(
         wanted,
         positions=marks | {name: positions[0] for name, positions in found.items()},
-        marks=tuple(name for name in marks if not engine_named(name, wanted)),
+        marks=tuple(name for name in marks if not engine_named(name, wanted.engines)),
         scores={name: e for e in wanted.engines if (name := f"{e}_score") in found},
         signals={name: signal for name in found if (signal := _signal(name, wanted))},
     )
@@ -160,7 +151,7 @@ def _record(row: dict[str, str], table: Layout, where: str) -> Record | Skipped:
     if not origin and not kind:
         origin = _engine(row, "shown", wanted)
     elif not origin and (edited or score is not None):  # Here `shown` may mean something else.
-        origin = engine_named(row.get("shown", ""), wanted)
+        origin = engine_named(row.get("shown", ""), wanted.engines)
     signals: dict[str, dict[str, float]] = {}
     for column, (engine, name) in table.signals.items():
         if (value := numbers.number(row.get(column, ""), column)) is not None:
@@ -200,7 +191,7 @@ def _scores(row: dict[str, str], table: Layout) -> tuple[float | None, dict[str,
 def _engine(row: dict[str, str], column: str, wanted: Wanted) -> str | None:
     if column not in row or not wanted.engines:
         return None
-    if engine := engine_named(row[column], wanted):
+    if engine := engine_named(row[column], wanted.engines):
         return engine
     raise DataError(
         f"{column} is {row[column][:40]!r}, which is none of the engines "

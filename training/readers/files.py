@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from selector import languages
+from selector.bilingual import KINDS
 from selector.errors import DataError
 from selector.tables.streams import UNREADABLE, File, blaming, suffix, unpacked
 from training.readers import aligned
@@ -19,14 +20,14 @@ _MODULES = {
     **dict.fromkeys(("tsv", "tab", "csv"), "delimited"),
     **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
     **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
-    **dict.fromkeys(("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff"), "xliff"),
+    **KINDS,
     "tmx": "tmx",
     "mqxlz": "mqxlz",
 }
 # What marks a format near the start of a file whose name does not tell, such as a pipe.
 _SIGNATURES = {"<tmx": "tmx", "<xliff": "xliff", '{"': "jsonl", "PK\x03\x04": "xlsx"}
-_NOT_READ = re.compile("xls|ods|numbers|docx?|pdf|po|sdltm|tar|zip|xz|bz2")
-_UNKNOWN = "this format is not read. Use TSV, CSV, xlsx, JSON Lines, TMX or XLIFF."
+_NOT_READ = re.compile("xls|ods|numbers|docx?|pdf|mo|pot|sdltm|tar|zip|xz|bz2")
+_UNKNOWN = "this format is not read. Use TSV, CSV, xlsx, JSON Lines, TMX, XLIFF or PO."
 
 
 def read(paths: Sequence[Path], wanted: Wanted) -> Iterator[Record | Skipped]:

@@ -1,60 +1,24 @@
-"""What a translation tool says about a segment, and whether that makes it a reference."""
+"""Whether what a translation tool says about a segment makes it a reference."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
+from selector.bilingual.segment import Match, Segment
+from selector.engines import engine_named
 from training.readers import record
-from training.readers.columns import engine_named
 from training.readers.record import Record, Skipped, Wanted
 
 logger = logging.getLogger(__name__)
 
-_MACHINE = re.compile(r"(?<![a-z])[ans]?mt(?![a-z])|machine.?trans|auto.?trans", re.IGNORECASE)
 
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """A suggestion for a segment, from an engine or a memory."""
-
-    origin: str
-    text: str | None  # None when the file does not have it for just this segment.
-    machine: bool
-    inserted: bool = False  # The target started as this.
-
-
-@dataclass(frozen=True, slots=True)
-class Segment:
-    """A segment in terms that TMX and every dialect of XLIFF share."""
-
-    where: str
-    source: str
-    target: str
-    confirmed: bool | None  # None when the file does not say.
-    matches: tuple[Match, ...] = ()
-    translatable: bool = True
-    document: str | None = None
-
-
-def means_machine(label: str) -> bool:
-    """Tell whether an origin or state, such as `MT!` or `leveraged-mt`, means machine output."""
-    return bool(_MACHINE.search(label))
-
-
-def records(
-    segments: Iterable[Segment | Skipped], name: str, wanted: Wanted
-) -> Iterator[Record | Skipped]:
+def records(segments: Iterable[Segment], name: str, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Judge each segment of the file `name`, and warn of machine output from other engines."""
     other_engines: set[str] = set()
     for segment in segments:
-        if isinstance(segment, Skipped):
-            yield segment
-            continue
         outputs = [
             (engine, match)
             for match in segment.matches
-            if (engine := engine_named(match.origin, wanted)) or match.machine
+            if (engine := engine_named(match.origin, wanted.engines)) or match.machine
         ]
         other_engines.update(match.origin for engine, match in outputs if match.text and not engine)
         if flaw := _flaw(segment, [match for _, match in outputs]):
@@ -82,6 +46,8 @@ def records(
 
 def _flaw(segment: Segment, outputs: list[Match]) -> str | None:
     """Return why the target is no reference, given the machine `outputs` behind it."""
+    if segment.in_other_languages:
+        return record.OTHER_LANGUAGES
     if not segment.translatable and (not segment.confirmed or segment.target == segment.source):
         return record.NOT_TRANSLATABLE
     if not segment.target.strip():
@@ -91,7 +57,7 @@ def _flaw(segment: Segment, outputs: list[Match]) -> str | None:
     if segment.confirmed:
         return None
     texts = [match.text for match in outputs if match.text]
-    inserted = any(match.inserted for match in outputs)
+    inserted = any(match.inserted for match in outputs) and not any(m.edited for m in outputs)
     # An unconfirmed target is machine output unless it can be seen to differ from that.
     if segment.target in texts or (inserted and not texts):
         return record.MACHINE_OUTPUT

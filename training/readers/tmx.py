@@ -6,13 +6,14 @@ from functools import lru_cache
 from itertools import combinations
 
 from selector import languages
+from selector.bilingual.segment import Match, Segment, means_machine
+from selector.bilingual.xliff import inline, markup
+from selector.bilingual.xliff.markup import XML_LANG, Element
+from selector.bilingual.xliff.vendors import TRADOS_CONFIRMED
 from selector.errors import DataError
 from selector.tables.streams import File
-from training.readers import inline, markup
-from training.readers.markup import XML_LANG, Element
 from training.readers.record import Record, Skipped, Wanted
-from training.readers.segment import Match, Segment, means_machine, records
-from training.readers.vendors import TRADOS_CONFIRMED
+from training.readers.segment import records
 
 logger = logging.getLogger(__name__)
 

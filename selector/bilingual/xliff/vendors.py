@@ -5,9 +5,9 @@ A function finds no status in the files of another tool.
 
 from dataclasses import dataclass
 
-from training.readers import inline
-from training.readers.markup import Element
-from training.readers.segment import Match, means_machine
+from selector.bilingual.segment import Match, means_machine
+from selector.bilingual.xliff import inline
+from selector.bilingual.xliff.markup import Element
 
 TRADOS_CONFIRMED = frozenset({"Translated", "ApprovedTranslation", "ApprovedSignOff"})
 _MEMOQ_CONFIRMED = frozenset(
@@ -24,11 +24,19 @@ class Status:
 
     confirmed: bool | None
     started_as: tuple[Match, ...] = ()
+    locked: bool = False
 
 
-def machine_output(origin: str = "", text: str | None = None) -> tuple[Match]:
+def machine_output(origin: str = "", element: Element = None) -> tuple[Match]:
     """Return what a target started as. memoQ writes `MT / ` before the name of an engine."""
-    return (Match(origin.removeprefix("MT / "), text, machine=True, inserted=True),)
+    origin, text = origin.removeprefix("MT / "), inline.text(element) or None
+    return (Match(origin, text, machine=True, inserted=True, element=element),)
+
+
+def is_locked(element: Element) -> bool:
+    """Each of the tools has an attribute `locked` in its own namespace."""
+    values = (value for name, value in element.items() if name.rpartition("}")[2] == "locked")
+    return any(value.lower() not in ("false", "0", "no", "") for value in values)
 
 
 def trados(unit: Element) -> dict[str, Status]:
@@ -43,6 +51,7 @@ def trados(unit: Element) -> dict[str, Status]:
             machine_output(start.get("origin-system", ""))
             if means_machine(start.get("origin", ""))
             else (),
+            is_locked(segment),
         )
     return statuses
 
@@ -54,8 +63,9 @@ def memoq(unit: Element) -> Status | None:
     confirmed = status in _MEMOQ_CONFIRMED
     for match in unit.iterchildren(f"{_MEMOQ}insertedmatch"):
         if match.get("matchtype") == "1":  # 0 is a memory.
-            text = inline.text(match.find("{*}target")) or None
-            return Status(confirmed, machine_output(match.get("source", ""), text))
+            return Status(
+                confirmed, machine_output(match.get("source", ""), match.find("{*}target"))
+            )
     return Status(confirmed, machine_output() if status == "MachineTranslated" else ())
 
 

@@ -1,4 +1,4 @@
-"""Streams the units of an XML file, with no entities, no DTD and no network."""
+"""Reads an XML file whole or a unit at a time, with no entities, no DTD and no network."""
 
 import codecs
 import logging
@@ -35,7 +35,7 @@ def name(element: Element) -> str:
 
 def root(file: File, expected: str) -> Element:
     """Return the root, whose attributes are complete but whose children may not be."""
-    with closing(_parse(file, "start", None, [])) as elements:
+    with closing(_parse(file, "start")) as elements:
         element = next(elements)
     dtd = element.getroottree().docinfo.internalDTD
     if dtd is not None and dtd.entities():
@@ -56,24 +56,29 @@ def units(file: File, unit: str, *containers: str) -> Iterator[Element]:
 
     Finished `containers` are forgotten too, so that memory stays flat.
     """
-    mended: list[int] = []
-    for element in _parse(file, "end", [f"{{*}}{tag}" for tag in (unit, *containers)], mended):
+    for element in _parse(file, "end", [f"{{*}}{tag}" for tag in (unit, *containers)]):
         if name(element) == unit:
-            for entity in element.iter(etree.Entity):
-                raise DataError(
-                    f"{file.name}, line {element.sourceline}: the entity {entity.text} is not "
-                    "part of XML. Write the character itself in its place."
-                )
-            yield element
+            yield _without_entities(element, file)
         element.clear()
-        while element.getprevious() is not None:
+        while element.getprevious() is not None and element.getparent() is not None:
             del element.getparent()[0]
-    if mended:
-        logger.warning(
-            "%s: read control characters as spaces, since XML forbids them (first at line %d).",
-            file.name,
-            mended[0],
-        )
+
+
+def tree(file: File, expected: str) -> Element:
+    """Return the root with all that is in it."""
+    *_, element = _parse(file, "end", [root(file, expected).tag])
+    return _without_entities(element, file)
+
+
+def serialise(element: Element, like: File) -> bytes:
+    """Return the document of `element` with the declaration, encoding and line ends of a file."""
+    document, head = element.getroottree(), like.head()
+    with like.open() as text:
+        encoding = document.docinfo.encoding if text.encoding == "utf-8" else text.encoding
+    declaration = "".join(re.findall(r"\A<\?xml\s[^>]*>\s*", head.replace("\r\n", "\n")))
+    content = declaration + etree.tostring(document, encoding="unicode") + "\n"
+    content = content.replace("\n", "\r\n") if "\r\n" in head else content
+    return content.encode(encoding, "xmlcharrefreplace")
 
 
 def lacking(name: str, wanted: str, found: Iterable[str]) -> DataError:
@@ -84,17 +89,24 @@ def lacking(name: str, wanted: str, found: Iterable[str]) -> DataError:
     )
 
 
-def _parse(
-    file: File, event: str, tags: list[str] | None, mended: list[int]
-) -> Generator[Element, None, None]:
+def _without_entities(element: Element, file: File) -> Element:
+    for entity in element.iter(etree.Entity):
+        raise DataError(
+            f"{file.name}, line {entity.getparent().sourceline}: the entity {entity.text} is not "
+            "part of XML. Write the character itself in its place."
+        )
+    return element
+
+
+def _parse(file: File, event: str, tags: list[str] | None = None) -> Generator[Element, None, None]:
+    mended: list[int] = []
     parser = etree.XMLPullParser(
         events=(event,),
         tag=tags,
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
-        remove_comments=True,
-        remove_pis=True,
+        strip_cdata=False,
         huge_tree=True,  # An SDLXLIFF holds the whole original document in one text node.
     )
     try:
@@ -112,6 +124,12 @@ def _parse(
         ) from error
     except UnicodeError as error:
         raise DataError(f"{file.name}: damaged or cut off ({error}). Export it again.") from error
+    if mended:
+        logger.warning(
+            "%s: read control characters as spaces, since XML forbids them (first at line %d).",
+            file.name,
+            mended[0],
+        )
 
 
 def _blocks(file: File, mended: list[int]) -> Iterator[bytes]:

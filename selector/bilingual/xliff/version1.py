@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from selector import languages
-from training.readers import inline, vendors
-from training.readers.markup import XML_LANG, Element
-from training.readers.segment import Match, Segment, means_machine
-from training.readers.vendors import Status
+from selector.bilingual.segment import Match, Segment, means_machine
+from selector.bilingual.xliff import inline, vendors
+from selector.bilingual.xliff.markup import XML_LANG, Element
+from selector.bilingual.xliff.vendors import Status
 
 _OKAPI = "{okapi-framework:xliff-extensions}"
 
@@ -15,38 +15,37 @@ _OKAPI = "{okapi-framework:xliff-extensions}"
 def segments(unit: Element, where: str, target_lang: str) -> Iterator[Segment]:
     """Yield the marked segments of a unit, or the unit as one segment."""
     target = unit.find("{*}target")
-    pairs = _pairs(unit, target)
     alternatives = defaultdict(list)
     for alternative in unit.iterchildren("{*}alt-trans"):
         alternatives[alternative.get("mid")].append(alternative)
-    by_segment = vendors.trados(unit)
-    overall = vendors.memoq(unit) or vendors.phrase(unit) or _status(unit, target)
+    pairs = _pairs(unit, target, whole=None in alternatives)
+    by_segment, by_tool = vendors.trados(unit), vendors.memoq(unit) or vendors.phrase(unit)
     if by_segment:
-        overall = Status(all(status.confirmed for status in by_segment.values()))
-    for key, (source, translation) in pairs.items():
+        statuses = by_segment.values()
+        by_tool = Status(all(s.confirmed for s in statuses), locked=any(s.locked for s in statuses))
+    standard = _status(unit, target)
+    for key, elements in pairs.items():
+        source, translation = map(inline.text, elements)
         # Trados escapes the space in the id of a split segment.
-        status = by_segment.get(key.replace("_x0020_", " "), overall)
+        status = by_segment.get(key.replace("_x0020_", " "), by_tool or standard)
         own = [_match(each, source, target_lang, fits=True) for each in alternatives[key]]
         shared = [
             _match(each, source, target_lang, fits=len(pairs) == 1) for each in alternatives[None]
         ]
         matches = (*status.started_as, *filter(None, own + shared))
-        yield Segment(where, source, translation, status.confirmed, matches)
+        locked = standard.locked or status.locked or vendors.is_locked(unit)
+        final = locked or bool(by_tool and status.confirmed)
+        yield Segment(where, source, translation, status.confirmed, matches, final, *elements)
 
 
-def _pairs(unit: Element, target: Element | None) -> dict[str, tuple[str, str]]:
-    """Return the source and target of each segment, by its id."""
-    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
-    if targets and targets.keys() <= sources.keys():
-        return {key: (source, targets.get(key, "")) for key, source in sources.items()}
+def _pairs(unit: Element, target: Element, whole: bool) -> dict[str, tuple[Element, Element]]:
+    """Return each segment's source and target, by its id. An empty target may be wanted `whole`."""
+    sources, targets = inline.markers(unit.find("{*}seg-source")), inline.markers(target)
+    is_open = sources and not (targets or inline.text(target) or (whole and len(sources) > 1))
+    if is_open or (targets and targets.keys() <= sources.keys()):
+        return {key: (source, targets.get(key)) for key, source in sources.items()}
     # Some editors drop or renumber the target's markers, and then only the whole is aligned.
-    key = next(iter(sources)) if len(sources) == 1 else ""
-    return {key: (inline.text(unit.find("{*}source")), inline.text(target))}
-
-
-def _marked(element: Element | None) -> dict[str, str]:
-    markers = () if element is None else element.iterfind(".//{*}mrk[@mtype='seg']")
-    return {marker.get("mid", ""): inline.text(marker) for marker in markers}
+    return {next(iter(sources)) if len(sources) == 1 else "": (unit.find("{*}source"), target)}
 
 
 def _status(unit: Element, target: Element | None) -> Status:
@@ -56,9 +55,9 @@ def _status(unit: Element, target: Element | None) -> Status:
     machine = means_machine(labels) or "{http://www.w3.org/2005/11/its}mtConfidence" in attributes
     started_as = vendors.machine_output() if machine else ()
     if qualifier == "x-manual-notrans":  # XTM signs off what it locks, untranslated.
-        return Status(False)
+        return Status(False, locked=True)
     if unit.get("approved") == "yes" or state in ("signed-off", "final"):
-        return Status(True, started_as)
+        return Status(True, started_as, locked=True)
     if state == "translated":  # Tools that pre-translate set this state too.
         return Status(None if machine else True, started_as)
     unfinished = (
@@ -85,9 +84,11 @@ def _match(alternative: Element, source: str, target_lang: str, *, fits: bool) -
     origin = alternative.get("origin") or alternative.get("tool-id", "")
     labels = [origin, alternative.get("extype", ""), target.get("state-qualifier", "")]
     labels += (each.get(f"{_OKAPI}matchType", "") for each in (alternative, target))
+    is_marked = len(inline.markers(target)) == 1
     return Match(
         origin,
         text if fits else None,
         machine=bool(text) and any(map(means_machine, labels)),
         inserted=alternative.get("alttranstype") == "accepted",
+        element=next(iter(inline.markers(target).values())) if is_marked else target,
     )

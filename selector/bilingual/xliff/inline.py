@@ -1,14 +1,16 @@
-"""The text of a TMX or XLIFF segment, without its formatting."""
+"""The text of a TMX or XLIFF segment, without its formatting or with tags in its place."""
 
 import html
 import re
 import sys
+from collections.abc import Callable
 
+from selector.bilingual.xliff.markup import Element, name
 from selector.text.placeholders import is_placeholder
-from training.readers.markup import Element, name
 
 # These hold the original file's markup, or stand for it. Every other tag wraps text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"})
+_PAIRED = ("g", "pc")  # Codes that wrap text.
 ORIGINALS = ("equiv-text", "disp", "equiv")  # The attributes that tell what a code stands for.
 _BREAK = re.compile(r"\A(\s|\\[nrt])+\Z|</?(\w+:)?(br|cr|lb|p|tab|softbreak)\b", re.IGNORECASE)
 _STYLE = re.compile(r"\[[/a-z]|\{\\")  # BBCode and subtitles' codes, which only format the text.
@@ -20,6 +22,26 @@ _LAYOUT = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
 def text(element: Element | None) -> str:
     """Return what a reader would see, on one line, with tracked changes accepted."""
+    return _written(element, lambda code: _code(code) if name(code) in _CODES else "")
+
+
+def tagged(element: Element | None) -> str:
+    """The same with each code as a tag that the checks can compare: `<g1>…</g1>` or `<x2/>`."""
+
+    def tag(code: Element) -> str:
+        label = name(code) + re.sub(r"\W", "", code.get("id") or code.get("startRef", ""))
+        return f"<{label}>" if name(code) in _PAIRED else f"<{label}/>"
+
+    return _written(element, tag)
+
+
+def markers(element: Element | None) -> dict[str, Element]:
+    """The marked segments in an element of XLIFF 1.2, by their ids."""
+    found = () if element is None else element.iterfind(".//{*}mrk[@mtype='seg']")
+    return {marker.get("mid", ""): marker for marker in found}
+
+
+def _written(element: Element | None, spell: Callable[[Element], str]) -> str:
     if element is None:
         return ""
     pieces = [element.text or ""]
@@ -32,12 +54,13 @@ def text(element: Element | None) -> str:
         waiting.append(item.tail or "")
         tag = name(item)
         if tag in _CODES:
-            pieces.append(_code(item))
+            pieces.append(spell(item))
         elif tag == "cp":
             pieces.append(_character(item.get("hex", "")))
-        elif not _is_deleted(item):
-            pieces.append(item.text or "")
-            waiting.extend(reversed(item))
+        elif isinstance(item.tag, str) and not _is_deleted(item):  # A comment has no such tag.
+            start = spell(item) if tag in _PAIRED else ""
+            pieces.append(start + (item.text or ""))
+            waiting += [start.replace("<", "</"), *reversed(item)]
     return _LAYOUT.sub(" ", "".join(pieces)).strip(" ")
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from training.readers import inline
-from training.readers.markup import Element
-from training.readers.vendors import PHRASE, TRADOS
+from selector.bilingual.xliff import inline
+from selector.bilingual.xliff.markup import Element
+from selector.bilingual.xliff.vendors import PHRASE, TRADOS
 
 # Phrase writes codes in the text: {1} alone, {1>paired<1}, {b>bold<b}, and {j} at a join.
 _PHRASE_CODE = re.compile(r"\{(\d+|j)\}|\{[\w^]{1,4}>|<[\w^]{1,4}\}")
