@@ -4,19 +4,20 @@ The alphabets and abbreviations are those of sacremoses, and the tests hold the 
 Its code is not used: importing it takes as long as all the rest of the start.
 """
 
+import json
 import re
 from functools import cache
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from selector.arrays import Ints
-from selector.errors import SelectorError
+from selector.bundled import BUNDLED
 from selector.languages import language
 from selector.text.characters import CharacterTable
 from selector.text.memo import Memo
+
+ALPHABETS, ABBREVIATIONS = BUNDLED / "moses/alphabets.json", BUNDLED / "moses/abbreviations.json"
 
 # Stored models hold hashes of tokens, so a change of these rules would blunt them.
 # In a word's shape a letter is "a" (but "s" is "s"), a digit "0", a numeral that is also a letter
@@ -56,12 +57,8 @@ class Moses:
         rules = _RULES + _APOSTROPHE.get(self._lang, [("'", " ' ")])
         self._rules = [(re.compile(pattern), replacement) for pattern, replacement in rules]
         self._shapes, self._words = CharacterTable(self._shape), Memo(self._cut)
-
-        lists = _sacremoses("_data_nonbreaking_prefixes").NONBREAKING_PREFIXES
-        listed = lists.get(f"nonbreaking_prefix.{self._lang}", lists["nonbreaking_prefix.en"])
-        lines = {line.strip() for line in listed.splitlines() if not line.startswith("#")}
-        before_numbers = {line.rpartition(" ")[0] for line in lines if " #NUMERIC_ONLY#" in line}
-        self._abbreviations = lines - before_numbers
+        lists = _load(ABBREVIATIONS)
+        self._abbreviations = set(lists.get(self._lang, lists["en"]).split("\n"))
 
     def roles(self, text: str) -> bytearray:
         """What `spans` reads: a byte for each character of `text`, which must end in a space."""
@@ -120,18 +117,11 @@ def spans(roles: bytes | bytearray) -> tuple[Ints, Ints]:
 @cache
 def _alphabets(lang: str) -> tuple[str, str, str]:
     """Moses' letters, which include vowel signs, and its alphanumerics and numerals."""
-    classes, indic = _sacremoses("_data_perluniprops").PERLUNIPROPS, _sacremoses("indic")
-    scripts = [classes[name] for name in ("IsAlpha", *_SCRIPTS.get(lang, ()))]
-    return "".join([*scripts, *indic.VIRAMAS, *indic.NUKTAS]), classes["IsAlnum"], classes["IsN"]
+    classes = _load(ALPHABETS)
+    letters = "".join(classes[name] for name in ("IsAlpha", *_SCRIPTS.get(lang, ())))
+    return letters, classes["IsAlnum"], classes["IsN"]
 
 
 @cache
-def _sacremoses(name: str) -> Any:
-    """One of sacremoses' modules of data, without the import of the package itself."""
-    package = find_spec("sacremoses")
-    spec = package and PathFinder.find_spec(name, package.submodule_search_locations)
-    if not (spec and spec.loader):
-        raise SelectorError(f"sacremoses has no {name}; run `pip install 'sacremoses==0.2.*'`")
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def _load(path: Path) -> dict[str, str]:
+    return json.loads(path.read_bytes())
