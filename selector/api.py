@@ -156,7 +156,7 @@ class Selector:
                 if isinstance(end, StopIteration):
                     return
                 raise
-            if request.not_asked:  # Engines cost money, so none is called ahead of its turn.
+            if any(request.not_asked.values()):  # Engines cost money, so none is called ahead.
                 yield from map(self._logged, waiting, self.answer(waiting, document))
                 waiting, size, request = [], 1, self._ask(request)
             waiting.append(request)

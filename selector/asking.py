@@ -19,16 +19,17 @@ def ask(
     """
     judged = 0
     for at, engine in enumerate(engines):
-        if not request.not_asked or engine not in request.not_asked:
+        if not (function := request.not_asked.get(engine)):
             continue
-        earlier = (name for name in engines[judged:at] if name not in request.failed)
+        earlier = (name for name in engines[judged:at] if name not in request.absent)
         if any(_will_do(judge(_alone(request, engines, name)), below) for name in earlier):
             break
-        judged, waiting, texts = at, dict(request.not_asked), list(request.candidates)
+        judged, texts = at, list(request.candidates)
+        waiting = {name: own for name, own in request.not_asked.items() if name != engine}
         try:
-            output = waiting.pop(engine)(request.source)
+            output = function(request.source)
         except Exception as error:
-            if len(request.failed) == len(engines) - 1:
+            if len(request.absent) == len(engines) and not any(waiting.values()):
                 raise
             logger.warning("the engine %s failed (%s: %s)", engine, type(error).__name__, error)
             request = request._replace(failed=(*request.failed, engine))
@@ -45,7 +46,7 @@ def _alone(request: Request, engines: Sequence[str], engine: str) -> Request:
     texts = zip(engines, request.candidates, strict=True)
     return request._replace(
         candidates=[text if name == engine else "" for name, text in texts],
-        not_asked=dict.fromkeys(set(engines) - {engine}, str),
+        not_asked=dict.fromkeys(set(engines) - {engine}),
         failed=(),
     )
 

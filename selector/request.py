@@ -20,7 +20,7 @@ class Request(NamedTuple):
     id: object = None  # The caller's own name for the row.
     document: str | None = None
     # These engines' candidates are empty.
-    not_asked: Mapping[str, Engine] = {}  # Functions that have not been called.
+    not_asked: Mapping[str, Engine | None] = {}  # With their functions, if they can be asked.
     failed: tuple[str, ...] = ()  # Those that raised an error.
 
     @property
@@ -51,6 +51,8 @@ def from_mapping(
     row: Mapping[str, Any], engines: Sequence[str], unknowns: Unknowns | None = None
 ) -> Request:
     """From named fields. An engine's list in `unknowns` replaces the one that the row has."""
+    spared = _spared(row["not_asked"], engines) if "not_asked" in row else {}
+    row = {**row, **spared} if spared else row
     if missing := [name for name in ("source", *engines) if name not in row]:
         raise DataError(f"no field {missing[0]!r}; expected {_expected(engines)}")
     listed = {name: row[key] for name in engines if (key := f"{name}_unknowns") in row}
@@ -64,7 +66,16 @@ def from_mapping(
         return request
     name = _optional(row, "document", "Document", "DOCUMENT")
     document = None if name is None else str(name)
-    return Request(*request[:3], _signals(row, engines), row_id(row), document, request.not_asked)
+    not_asked = {**request.not_asked, **spared}
+    return Request(*request[:3], _signals(row, engines), row_id(row), document, not_asked)
+
+
+def _spared(given: object, engines: Sequence[str]) -> dict[str, None]:
+    """The engines that the field `not_asked` names."""
+    names = given.split() if isinstance(given, str) else given or []
+    if not isinstance(names, list | tuple) or not set(map(str, names)) < set(engines):
+        raise DataError(f"not_asked takes some but not all of {list(engines)}; got {given!r:.40}")
+    return dict.fromkeys(names)
 
 
 def row_id(row: Mapping[str, Any]) -> object:

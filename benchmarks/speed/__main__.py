@@ -30,6 +30,7 @@ from training.settings import PRESETS
 MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "pipe": serving.pipe,
     "real": serving.real,
+    "documents": serving.documents,
     "many": serving.many,
     "po": serving.catalogues,
     "choose": serving.one,

@@ -26,6 +26,7 @@ from selector.syntax import spelling
 
 LENGTHS = ("short", "usual", "long")
 SMALL, LARGE = 1000, 20_000  # Sentences.
+DOCUMENT_ROWS = 25
 CALLS = 300  # In a run.
 PARALLEL_ROWS, MEMORY_ROWS = 100_000, 1_000_000
 
@@ -43,19 +44,33 @@ def real(bench: Bench) -> Iterator[Line]:
     yield from _pipe(bench, f"{len(rows):,} real rows", len(rows), path)
 
 
-def _pipe(bench: Bench, label: str, rows: int, path: Path) -> Iterator[Line]:
-    """A process's start is taken to be its time for the first row."""
+def documents(bench: Bench) -> Iterator[Line]:
+    """The same with a `document` column, which the peer is spared."""
+    rows = [*bench.training_rows, *bench.unseen_rows]
+    rows = rows[-bench.size(len(rows)) :]
+    path = write(bench.scratch / "real.tsv", rows, bench.columns, header=False)
+    named = (row | {"document": str(at // DOCUMENT_ROWS)} for at, row in enumerate(rows))
+    headed = write(bench.scratch / "documents.tsv", named, [*bench.columns, "document"])
+    yield from _pipe(bench, f"{len(rows):,} real rows in documents", len(rows), path, headed)
+
+
+def _pipe(
+    bench: Bench, label: str, rows: int, path: Path, headed: Path | None = None
+) -> Iterator[Line]:
+    """A process's start is taken to be its time for the first row.
+
+    `headed` is the selector's input, if that has a header and more columns.
+    """
     first = bench.scratch / "first.tsv"
     with path.open("rb") as file:
         first.write_bytes(file.readline())
-    timers = (
-        partial(command_seconds, command)
-        for each in (path, first)
-        for command in (
-            commands.pipe(bench.model, each),
-            commands.python("-m", "benchmarks.peers", each),
-        )
+    in_turn = (
+        commands.pipe(bench.model, *(("--header", headed) if headed else (path,))),
+        commands.python("-m", "benchmarks.peers", path),
+        commands.pipe(bench.model, first),
+        commands.python("-m", "benchmarks.peers", first),
     )
+    timers = (partial(command_seconds, command) for command in in_turn)
     ours, theirs, our_start, their_start = in_turns(bench.runs, *timers)
     yield by_rate("Pipe, whole process", label, rows, ours, "fastchrf", theirs)
     ours, theirs = ours - our_start, theirs - their_start

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+from sklearn.isotonic import isotonic_regression
 
 from models.recipes.qe import fit_sets, general_chooser
 from selector.arrays import Floats
@@ -49,7 +49,7 @@ def shares(rows: list[dict[str, Any]], info: dict[str, Any], estimator: str | No
 
 def highest_price(by_set: list[Floats]) -> float:
     mean = np.mean(by_set, axis=0)
-    loss = isotonic_regression(mean[0] - mean).x  # A higher price loses less only by chance.
+    loss = isotonic_regression(mean[0] - mean)  # A higher price loses less only by chance.
     print(*(f"{price}: {share:+.1f}" for price, share in zip(_PRICES, mean, strict=True)), sep="  ")
     return float(np.max(np.compress(loss <= _BUDGET, _PRICES)))
 

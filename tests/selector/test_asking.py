@@ -1,10 +1,13 @@
 """Engines as functions, which are called only when they are needed."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
 from selector import DataError, Selector, choose
+from selector.model import general
 
 SOURCE = "Kursen ges på engelska."
 POOR, GOOD = "The course is given in English.", "The course is taught in English."
@@ -87,3 +90,30 @@ def test_the_log_tells_not_asked_from_failed(tmp_path):
     assert (spared["candidates"], spared["not_asked"]) == ({"nmt": POOR}, ["llm"])
     assert (failed["candidates"], failed["failed"]) == ({"nmt": "", "llm": GOOD}, ["nmt"])
     assert "failed" not in spared and "not_asked" not in failed and not spared["faults"]
+
+
+@pytest.mark.parametrize("spared", [["nmt", "llm"], ["other"], 3, [["llm"]]])
+def test_a_row_spares_some_of_its_engines_and_no_others(spared):
+    with pytest.raises(DataError, match="row 1: not_asked takes some"):
+        next(load().choose_many([{"source": SOURCE, "nmt": POOR, "not_asked": spared}]))
+
+
+def test_the_only_engine_that_can_be_asked_raises():
+    with pytest.raises(TimeoutError):
+        next(load().choose_many([{"source": SOURCE, "nmt": down, "not_asked": "llm"}]))
+
+
+def test_the_recipe_with_two_pipes_agrees_with_python(recipe, pipe, qe_folder):
+    texts = POOR, GOOD, SOURCE
+    flags = "--qe", qe_folder, "--input", "jsonl", "--output", "jsonl", "--engines"
+    data = "\n".join(json.dumps({"source": SOURCE, "nmt": text}) for text in texts).encode()
+    judged = pipe(data, *flags, "nmt", model=general.FOLDER).out
+    script = f"ask_llm = lambda _: {GOOD!r}\n{recipe('quality.md', 'With two pipes')}"
+    asked = subprocess.check_output([sys.executable, "-c", script], input=judged)
+    done = pipe(asked, *flags, "nmt,llm", model=general.FOLDER)
+
+    selector = Selector.load(engines="nmt,llm", qe=qe_folder, ask_below=0.85)
+    expected = [selector.choose(SOURCE, text, says(GOOD)) for text in texts]
+    found = [(row["engine"], row["reason"]) for row in map(json.loads, done.lines)]
+    assert found == [(each.engine, each.reason) for each in expected]
+    assert found[1] == ("nmt", "rule:alone") and "empty" not in done.err
