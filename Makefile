@@ -1,6 +1,7 @@
 PYTHON ?= python3
 MODEL ?= models/local
 SETS ?= data
+READERS ?= $(SETS)/readers
 BIN := .venv/bin
 TORCH_BIN := .venv-torch/bin
 # Set this to a CPU build if pip would pick a CUDA one, which takes several GB.
@@ -8,7 +9,7 @@ TORCH ?= torch==2.13.0
 
 EXAMPLE := examples/syllabus.tsv --source-lang sv --target-lang en --trial
 
-.PHONY: demo install train test test-torch lint syntax data quality bench edits general
+.PHONY: demo install train test test-torch lint syntax data quality bench edits readers checks general
 
 demo: .venv/base
 	$(BIN)/selector --output tsv < examples/triples.tsv
@@ -44,9 +45,17 @@ bench: .venv/dev
 edits: .venv/dev
 	$(BIN)/python -m benchmarks.edits $(SETS) $(ARGS)
 
+readers: .venv/dev
+	$(BIN)/python -m benchmarks.readers $(READERS)
+
+checks: .venv/dev
+	$(BIN)/pip download --quiet --no-deps --dest $(SETS)/wheels -r models/recipes/checks/catalogues.txt
+	$(BIN)/python -m models.recipes.checks $(SETS) $(READERS) $(SETS)/wheels
+	$(MAKE) general
+
 general: .venv/dev
-	$(BIN)/python -m models.recipes.checks $(SETS) models/checks
-	$(BIN)/python -m models.recipes.general $(SETS)
+	$(BIN)/python -m models.recipes.general $(SETS) $(READERS)
+	$(BIN)/python -m models.recipes.qe $(READERS)
 
 %/bin/pip:
 	$(PYTHON) -m venv $* || { rm -rf $*; echo "On Debian or Ubuntu: apt install python3-venv"; exit 1; }

@@ -99,7 +99,7 @@ def _screen(
     checker, tokenizers = Checker(source, target), (Tokenizer(source), Tokenizer(target))
     rows = [prepare(row[0], row[1:]) for row in raw]
     batches = [(tokenize(rows[span], tokenizers), raw[span]) for span in spans(rows)]
-    screenings = [one for batch in batches for one in checker(*batch)]
+    screenings = [one for batch in batches for one in checker(*batch).screenings]
     start = time.process_time()
     for batch in batches:
         checker(*batch)

@@ -66,6 +66,7 @@ class Selector:
         prefer: str | None = None,
         glossary: Location | None = None,
         skip_checks: Sequence[str] = (),
+        placeholders: Sequence[str] = (),
         strip_marks: bool = False,
         log: Location | None = None,
         explore: float = 0.0,
@@ -78,6 +79,7 @@ class Selector:
         `engines` names the candidates in the order that they will come. The general model takes any
         engines and languages, and keeps the engine `prefer` unless another is clearly ahead.
         `glossary` is a file of required terms, and `skip_checks` names checks to leave out.
+        `placeholders` are regular expressions for your own tokens, which must survive as they are.
         `strip_marks` removes unknown-word marks from the chosen text. `log` is a file to append
         each decision to. `explore` is how often to show another engine's output. `explain` fills
         in `Choice.explanation`. `qe` is a quality model's folder. An engine that is given as a
@@ -94,7 +96,8 @@ class Selector:
             manifest = read_manifest(folder / NAME)
             _check_agreement(manifest, columns, source_lang, target_lang, prefer)
         terms = None if glossary is None else _read_glossary(Path(glossary), manifest)
-        options = Options(strip_marks, explore, explain, terms, _names(skip_checks))
+        patterns = (placeholders,) if isinstance(placeholders, str) else tuple(placeholders)
+        options = Options(strip_marks, explore, explain, terms, _names(skip_checks), patterns)
         _check_threshold(ask_below, manifest)
         log_path, qe_path = (None if each is None else Path(each).absolute() for each in (log, qe))
         return cls(folder, manifest, columns, log_path, options, qe_path, ask_below)

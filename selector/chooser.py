@@ -34,6 +34,7 @@ class Options:
     explain: bool = False
     glossary: Glossary | None = None
     skip_checks: tuple[str, ...] = ()
+    placeholders: tuple[str, ...] = ()
 
 
 class Verdict(NamedTuple):
@@ -58,7 +59,7 @@ class Chooser:
             model.manifest.target_lang,
             glossary=self.options.glossary,
             skip=self.options.skip_checks,
-            resources=model.resources,
+            placeholders=self.options.placeholders,
         )
         engines, ranker = model.manifest.engines, model.manifest.ranker
         self._engines = tuple(engines)
@@ -86,12 +87,14 @@ class Chooser:
     ) -> tuple[Batch, list[Screening], Prediction]:
         """One batch, whose rows have all their signals, and what the checks and the model say."""
         batch = tokenize(rows, self.model.tokenizers)
-        screenings = self._checker(batch, [(each.source, *each.candidates) for each in requests])
+        raw = [(each.source, *each.candidates) for each in requests]
+        screenings, rows = self._checker(batch, raw)
         texts = [each.candidates for each in requests]
         if batch.engines == 1 or any(each.not_asked or each.failed for each in requests):
             screenings = [*map(self._without_absent, requests, screenings)]
         if self._qe:
-            batch = replace(batch, rows=[*map(with_qe, rows, screenings, repeat(self._qe))])
+            rows = [*map(with_qe, rows, screenings, repeat(self._qe))]
+        batch = replace(batch, rows=rows)
         if self._is_symmetric and batch.engines > 2:
             screenings = [*map(ties.keep_best_twins, texts, screenings, repeat(self._worst_first))]
         usable = np.array([each.usable for each in screenings])

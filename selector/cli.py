@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--skip-checks", default="", metavar="NAME,…", help="checks that do not suit your text")
     add("--input", choices=["tsv", "jsonl", "po", "xliff"], help="default: by extension, else tsv")
     add("--review-below", type=float, metavar="Q", help="PO, XLIFF: mark lower quality for review")
+    add("--placeholder", action="append", default=[], metavar="REGEX", help="a token of your own")
     add("--header", action="store_true", help="the TSV's first line names its columns")
     add("--output", choices=["text", "tsv", "jsonl"], default="text")
     add("--explain", action="store_true", help="add the features that weighed most")

@@ -1,12 +1,16 @@
 """Language tags as people and tools write them: `EN`, `en_gb`, `eng` and `zh-hant`."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from selector.errors import UsageError
 
-# Old or second names. With this table a two-letter code needs no langcodes, a slow import.
+# With these tables the usual codes need no langcodes, a slow import.
+_COMMON = frozenset(
+    "ar bg bn ca cs da de el en es et fa fi fr he hi hr hu id is it ja ko lt lv ms nb nl pl pt ro "  # noqa: SIM905
+    "ru sk sl sr sv ta th tr uk ur vi zh".split()
+)
+# Old or second names.
 _ALIASES = {"no": "nb", "iw": "he", "in": "id", "ji": "yi", "jw": "jv", "mo": "ro", "tl": "fil"}
 _ALIASES |= {"sh": "sr-Latn", "zh-chs": "zh-Hans", "zh-cht": "zh-Hant"}
 
@@ -15,7 +19,14 @@ def normalise(tag: str) -> str:
     """The standard spelling, with its variety: `swe` is `sv`, and `pt_br` is `pt-BR`."""
     if standard := _standard(tag):
         return standard
-    raise UsageError(f"{tag!r} is not a language code. Give one such as en, sv, pt-BR or zh-Hant.")
+    from langcodes import Language, tag_is_valid
+
+    advice = "Give one such as en, sv, pt-BR or zh-Hant."
+    if len(tag) == 2 and tag_is_valid(f"und-{tag}"):
+        advice = (
+            f"It is a country's: did you mean {Language.get(f'und-{tag}').maximize().language}?"
+        )
+    raise UsageError(f"{tag!r} is not a language code. {advice}")
 
 
 def language(tag: str) -> str:
@@ -65,7 +76,7 @@ def closest(tags: Iterable[str], wanted: str | None) -> list[str]:
 def _standard(tag: str) -> str | None:
     """The standard spelling, or None for what is no tag, such as `English` or `en_text`."""
     tag = tag.strip().lower().replace("_", "-")
-    if tag in _ALIASES or re.fullmatch("[a-z]{2}", tag):
+    if tag in _ALIASES or tag in _COMMON:
         return _ALIASES.get(tag, tag)
     from langcodes import standardize_tag, tag_is_valid
 

@@ -15,13 +15,15 @@ ROOT = Path(__file__).parents[1]
 def test_the_wheel_serves_and_holds_every_bundled_model_and_no_other(tmp_path):
     project = tmp_path / "project"
     for name in ("selector", "training", "models"):
-        shutil.copytree(ROOT / name, project / name, ignore=shutil.ignore_patterns("local*"))
+        shutil.copytree(
+            ROOT / name, project / name, ignore=shutil.ignore_patterns("local", "local.*")
+        )
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, project)
     bundled = {
         f"selector/{path.relative_to(project)}"
-        for path in project.glob("models/*/*")
-        if path.parent.name not in ("recipes", "__pycache__")
+        for path in project.glob("models/*/**/*")
+        if path.is_file() and {"recipes", "__pycache__"}.isdisjoint(path.parts)
     }
     (project / "models/local").mkdir()
     (project / "models/local/manifest.json").write_text("{}")

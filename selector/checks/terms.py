@@ -48,8 +48,7 @@ class Glossary:
         return Glossary, (self._pairs,)
 
     def find(self, source: str, lang: str) -> list[Term]:
-        """The terms in a source. A longer one hides those within it."""
-        source = surface.without_code(source)
+        """The terms in a source's prose. A longer one hides those within it."""
         words, at = _words(source), 0
         found: dict[str, Term] = {}
         while at < len(words):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from selector.features import (
+    appraisal,
     background,
     consensus,
     frequency,
@@ -24,6 +25,7 @@ FAMILIES = {
     "pos": grammar.POS,
     "dependencies": grammar.DEPENDENCIES,
     "consensus": consensus.FAMILY,
+    "appraisal": appraisal.FAMILY,
     "language": language.FAMILY,
     "record": record.FAMILY,
     "lexicon": lexicon.FAMILY,

@@ -30,7 +30,7 @@ def manifest_for(
 ) -> Manifest:
     if prefer is not None and prefer not in engines:
         raise UsageError(f"cannot prefer {prefer!r}: the engines are {', '.join(engines)}")
-    stored = read_manifest(FOLDER / (MULTILINGUAL if _is_multilingual(target_lang) else ENGLISH))
+    stored = read_manifest(FOLDER / variant(target_lang))
     assert stored.ranker
     bias = [PREFERENCE * (engine == prefer) for engine in engines]
     manifest = replace(
@@ -50,10 +50,11 @@ def manifest_for(
 
 def language_files(target_lang: str) -> dict[str, Path]:
     """The artifacts that the model takes from outside its folder."""
-    if _is_multilingual(target_lang):
+    if variant(target_lang) == MULTILINGUAL:
         return frequency_files(target_lang)
     return frequency_files("en") | background_files("en")
 
 
-def _is_multilingual(target_lang: str) -> bool:
-    return bool(frequency_files(target_lang)) and not background_files(target_lang)
+def variant(target_lang: str) -> str:
+    is_other = frequency_files(target_lang) and not background_files(target_lang)
+    return MULTILINGUAL if is_other else ENGLISH

@@ -18,6 +18,7 @@ NAME = "manifest.json"
 class NetworkSpec:
     inputs: list[str]
     linear_weights: list[float]  # What a matching n-gram of each order adds, then what a word does.
+    per_word: bool = False  # Whether the utility is divided by the row's mean length.
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ class Model:
         probe = Row("a", tuple(map(str, range(engines))), (None,) * engines)
         batch = tokenize([probe], self.tokenizers)
         columns = Columns.merge(self.columns(batch).values())
-        names = sentences.names(columns, manifest.engines)
+        self.names = names = sentences.names(columns, manifest.engines)
         wanted = manifest.ranker.features if manifest.ranker else []
         self.for_ranker = np.array([names.index(name) for name in wanted], int)
         if spec := manifest.quality:

@@ -22,6 +22,7 @@ _AT_ONCE = 1024  # N-grams whose inputs fit in the processor's cache.
 _WINDOW = np.array(
     [[0, 0, 0, 0, -1, 1], [0, 0, -1, -1, -2, 1], [0, -1, -1, -2, -3, 1], [0, -1, -2, -3, -4, 1]]
 ).T
+_SHORT = 4  # Words that are added to every row, so that one word does not count for too much.
 _POOLS = "sum", "least", "around"
 _ONE_HOT = np.eye(ORDERS, dtype=np.float32)
 
@@ -62,7 +63,8 @@ class Network:
         """[rows, engines]: `expected_utility`, from the network's inputs."""
         probability = np.concatenate([*map(self.predict, pieces)] or [np.zeros(0)])
         matches = contested.expected_matches(probability)
-        return expected_utility(matches, batch.lengths, self._weights)
+        utility = expected_utility(matches, batch.lengths, self._weights)
+        return per_word(utility, batch.lengths) if self.spec.per_word else utility
 
     @cached_property
     def _weights(self) -> Floats:
@@ -76,6 +78,11 @@ class Network:
 def expected_utility(matches: Floats, lengths: Ints, weights: Floats) -> Floats:
     """[rows, engines]: linear BLEU (Tromble et al. 2008), less a constant for each row."""
     return (matches * weights[:ORDERS]).sum(axis=2) + lengths * weights[ORDERS]
+
+
+def per_word(utility: Floats, lengths: Ints) -> Floats:
+    """So that it does not drown, in a long row, the features that do not grow with the text."""
+    return utility / (np.add.reduce(lengths, axis=1, keepdims=True) / lengths.shape[1] + _SHORT)
 
 
 def contested_share(batch: Batch) -> Floats:

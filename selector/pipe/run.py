@@ -30,6 +30,7 @@ def run(args: Namespace, report: Callable[[str], None]) -> bool:
         prefer=args.prefer,
         glossary=args.glossary,
         skip_checks=args.skip_checks,
+        placeholders=args.placeholder,
         strip_marks=args.strip_marks,
         explore=args.explore,
         explain=args.explain,

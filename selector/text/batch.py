@@ -8,7 +8,7 @@ import numpy as np
 
 from selector.arrays import Floats, Ints, gather
 from selector.text.row import Row
-from selector.text.tokens import ORDERS, Tokenizer, Tokens, hash_tokens
+from selector.text.tokens import ORDERS, Spans, Tokenizer, Tokens, hash_spans, join
 
 MOST_ROWS = 2048
 STEM = ORDERS  # Where `Batch.shares` has the stems, after the n-grams.
@@ -27,6 +27,7 @@ class Batch:
     rows: Sequence[Row]
     engines: int
     tokenizers: tuple[Tokenizer, Tokenizer]
+    spans: Spans
     tokens: Tokens
     first: int  # The first candidate token.
     row: Ints  # [tokens]
@@ -80,16 +81,17 @@ def spans(rows: Sequence[Row], characters: int = 32_000) -> Iterator[slice]:
 def tokenize(rows: Sequence[Row], tokenizers: tuple[Tokenizer, Tokenizer]) -> Batch:
     """Tokenise between one and `MOST_ROWS` rows with the source's and the target's tokeniser."""
     count, engines = len(rows), len(rows[0].candidates)
-    tokens = hash_tokens(
+    joined = join(
         tokenizers[0].split([row.source for row in rows]),
         tokenizers[1].split([text for row in rows for text in row.candidates]),
     )
+    tokens = hash_spans(*joined)
     row, side = gather(_layout(count, engines), tokens.segment, axis=1)
     first, lengths = int(tokens.starts[count]), tokens.lengths[count:].reshape(count, engines)
     candidate, starts = tokens.segment[first:] - count, tokens.starts[count:] - first
     places = first, row, side, candidate, lengths, lengths.astype(np.float32) + 1, starts
     overlap = _overlap(tokens, row, side, engines + 1)
-    return Batch(rows, engines, tokenizers, tokens, *places, *overlap)
+    return Batch(rows, engines, tokenizers, joined, tokens, *places, *overlap)
 
 
 @cache

@@ -20,7 +20,7 @@ _MOSES = r"""
     | (?<![^\s(]) UNK (?P<sign>&\#?\w+;|\.++|-++|[^\w\s]) (?=[.,;:!?)]*+(?!\S))
 """
 _TOKENISED = r"\s$ | \s[.,](?!\S)"  # Signs of Moses' own output, before any detokeniser.
-_SYMBOL = r"[*@\#] (?<![\w/].) (?=\p{L})"
+_SYMBOL = r"[*@\#] (?<![\w/%{].) (?=\p{L})"  # Not in the placeholders %@ and {#.
 # *tentamen, @kurs, #be, and a star inside a token: km/*h, 12*h
 _APERTIUM = rf"(?=[*@\#]) (?: (?P<symbol>{_SYMBOL}) | (?<=[\d_/])\*(?=\p{{L}}) ) (?P<word>\w+)"
 _STARRED = r"(?=(\*{1,4}\w+))"  # **a gives **a and *a.

@@ -17,6 +17,8 @@ class Row(NamedTuple):
     candidates: tuple[str, ...]
     unknowns: tuple[Sequence[str] | None, ...]  # None where an engine gave no list and no mark.
     signals: Sequence[Mapping[str, float]] | None = None  # By engine, then lower-case name.
+    # Once it is checked: each engine's doubt, and each engine's merit.
+    appraisal: Sequence[Sequence[float]] | None = None
 
 
 def prepare(

@@ -51,6 +51,14 @@ class Tokens:
         return cls(grams, hashes[1], hashes[2], traits, segment, position, starts, lengths)
 
 
+class Spans(NamedTuple):
+    """Where the tokens are in the segments' joined text."""
+
+    text: str
+    starts: Ints  # [tokens]
+    stops: Ints  # [tokens]
+
+
 class Split(NamedTuple):
     """Segments as one text, and how its characters form tokens."""
 
@@ -78,9 +86,15 @@ class Tokenizer:
 
 def hash_tokens(*splits: Split) -> Tokens:
     """The tokens of one or more segments, which may be in several languages."""
+    return hash_spans(*join(*splits))
+
+
+def join(*splits: Split) -> Spans:
     texts, roles = zip(*splits, strict=True)
-    text = "".join(texts)
-    starts, stops = spans(b"".join(roles))
+    return Spans("".join(texts), *spans(b"".join(roles)))
+
+
+def hash_spans(text: str, starts: Ints, stops: Ints) -> Tokens:
     hashes, traits = _hashes(text, starts, stops), find_traits(text, starts, stops)
     if len(at := (traits[NUMBER] + traits[END]).nonzero()[0]):
         hashes[2, at] = [*map(_SPECIAL_STEMS.__getitem__, _cut_out(text, starts[at], stops[at]))]
@@ -113,7 +127,7 @@ def _cut_out(text: str, starts: Ints, stops: Ints) -> list[str]:
     return [text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
 
 
-_hash_spans = SpanHasher([0, 0, _STEM_SEED])
+_crcs = SpanHasher([0, 0, _STEM_SEED])
 
 
 def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
@@ -124,7 +138,7 @@ def _hashes(text: str, starts: Ints, stops: Ints) -> Hashes:
         bounds[:, 1:] += (code_points(text) == ord("İ")).nonzero()[0].searchsorted(bounds[:, 1:])
     np.minimum(bounds[1, 2], bounds[0, 2] + _STEM_LETTERS, out=bounds[1, 2])
     bounds += np.array([[0], [len(text)], [len(text) + len(lower)]])
-    return _hash_spans(text.encode() + 2 * lower.encode(), bounds)
+    return _crcs(text.encode() + 2 * lower.encode(), bounds)
 
 
 def _special_stem(token: str) -> int:

@@ -102,10 +102,10 @@ def test_a_copied_sentence_loses_to_a_translation(decide, general):
     assert {(choice.text, choice.reason) for choice in choices} == {(POOR, "rule:untranslated")}
 
 
-def test_the_model_decides_on_a_copied_name_title_code_or_number(decide):
+def test_a_copied_name_title_code_or_number_is_no_fault(decide):
     names = ["Anna Lindqvist", "The Art of Computer Programming", "TDDD38", "7,5", "Volvo AB."]
-    choices = decide(*((name, "Something else", name) for name in names))
-    assert {choice.reason for choice in choices} == {"model"}
+    choices = decide(*((name, "", name) for name in names))
+    assert [(choice.text, choice.faults) for choice in choices] == [(name, ()) for name in names]
 
 
 def test_of_equal_candidates_the_first_is_taken_by_rule(decide):
@@ -175,7 +175,7 @@ def test_every_kind_of_mark_is_scored_like_a_listed_unknown_word(decide, selecto
 
 def test_lookalikes_of_marks_stay_in_the_output(pipe, tsv):
     text = "UNKNOWN C# 2*3 a@b.se #kurs *obs*"
-    assert pipe(tsv([("Se #kurs *obs*", "x", text)]), "--strip-marks").lines == [text]
+    assert pipe(tsv([("Se #kurs *obs*", "", text)]), "--strip-marks").lines == [text]
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_a_bad_row_gives_an_object_with_its_error_and_id(pipe):
 
 
 def test_json_lines_keep_their_other_fields_even_when_a_name_clashes(pipe):
-    row = {"source": "å", "rbmt": "b\nc", "smt": None, "id": [1, {"a": 2}], "text": "mine"}
+    row = {"source": "å\nä", "rbmt": "b\nc", "smt": None, "id": [1, {"a": 2}], "text": "mine"}
     row |= {"quality": "high", "faults": 2}
     answer = json.loads(pipe(json.dumps(row).encode(), *JSONL, "--output", "jsonl").out)
     assert answer == row | {
@@ -111,7 +111,7 @@ def test_json_lines_keep_their_other_fields_even_when_a_name_clashes(pipe):
         (b'{"source": "a", "rbmt": "b"}', "no field 'smt'"),
         (b'{"source": "a", "rbmt": 1, "smt": "c"}', "text for rbmt"),
         (b'{"source": "a", "rbmt": "b", "smt": "c", "smt_unknowns": 3}', "unknown words"),
-        (b'{"source": "a", "rbmt": "b", "smt": "c\\nd"}', "line break"),
+        (b'{"source": "a\\nb", "rbmt": "b", "smt": "c\\nd"}', "line break"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

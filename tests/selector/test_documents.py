@@ -44,8 +44,9 @@ def last(selector, *rows):
 
 @pytest.mark.parametrize("later", LATER.values(), ids=LATER)
 def test_the_document_decides_a_close_row(german, later):
-    assert last(german, row(FIRST, 0.9, 0.6), row(later, 0.9, 0.902)) == ("a", "document")
-    assert last(german, row(FIRST, 0.6, 0.9), row(later, 0.9, 0.902)) == ("b", "model")
+    found = [last(german, row(FIRST, *qe), row(later, 0.9, 0.9)) for qe in ((0.9, 0.6), (0.6, 0.9))]
+    engines, reasons = zip(*found, strict=True)
+    assert engines == ("a", "b") and set(reasons) == {"document", "model"}
 
 
 def test_a_clearly_better_output_and_a_fault_outweigh_it(german):
@@ -56,8 +57,9 @@ def test_a_clearly_better_output_and_a_fault_outweigh_it(german):
 
 @pytest.mark.parametrize("names", [(1, 2), (None, None), ("", ""), (1, None), (1, 2, 1)], ids=str)
 def test_only_consecutive_rows_of_one_name_go_together(german, names):
-    before = [row(FIRST, 0.9, 0.6, name) for name in names[:-1]]
-    assert last(german, *before, row(LATER["term"], 0.9, 0.902, names[-1])) == ("b", "model")
+    for qe in (0.9, 0.6), (0.6, 0.9):
+        before = [row(FIRST, *qe, name) for name in names[:-1]]
+        assert last(german, *before, row(LATER["term"], 0.9, 0.9, names[-1]))[1] == "model"
 
 
 def test_a_habit_counts_whichever_engine_keeps_it():

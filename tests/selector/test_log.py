@@ -32,7 +32,7 @@ def test_an_entry_has_the_whole_decision_and_only_its_owner_can_read_it(plain_mo
         "candidates": {"rbmt": "b", "smt": "*c"},
         "unknowns": {"rbmt": ["x", "y"]},
         "signals": {},
-        "faults": {},
+        "faults": {"rbmt": ["layout"], "smt": ["layout"]},
         "shown": "smt",
         "confidence": 0.5,
         "quality": None,
@@ -55,7 +55,7 @@ def test_a_rows_id_is_logged_if_it_has_one(pipe, plain_model, log):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_full_log_disk_is_said_once_and_stops_no_row(start, plain_model, jobs):
     process = start("--model", plain_model(), "--log", "/dev/full", "--jobs", jobs)
-    out, err = process.communicate((b"a".ljust(200) + b"\tb\tc\n") * 2000)
+    out, err = process.communicate((b"a\tb".ljust(200) + b"\tc\n") * 2000)
     assert (process.returncode, out) == (1, b"c\n" * 2000)
     assert err.count(b"\n") == 1 and b"cannot append to the log" in err
 

@@ -23,8 +23,12 @@ class Run(NamedTuple):
 @pytest.fixture
 def basic_checks(monkeypatch):
     """The other checks would rightly object that the made-up language is not English."""
-    basic = {name: checker._BY_NAME[name] for name in ("empty", "untranslated")}
-    monkeypatch.setattr(checker, "_BY_NAME", basic)
+    start, others = checker.Checker.__init__, {*checker.NAMES} - {"empty", "untranslated"}
+
+    def basic(self, *languages, skip=(), **options):
+        start(self, *languages, skip=others.union(skip), **options)
+
+    monkeypatch.setattr(checker.Checker, "__init__", basic)
 
 
 @pytest.fixture

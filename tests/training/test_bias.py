@@ -9,6 +9,7 @@ from tests.training.made_up import as_post_edits, corpus_of, make_rows
 from training.evaluation import cross_validation as cv
 from training.features.families import find_families
 from training.features.training_set import prepare
+from training.fit.ranker import PENALTIES
 from training.fit.reference_bias import measure_bias
 from training.settings import Settings
 from training.targets.translations import weigh
@@ -60,7 +61,8 @@ def test_a_document_that_was_secretly_post_edited_is_not_trusted(tmp_path):
     assert np.nanmean(np.r_[choices[:120], choices[180:]]) > 0.95
 
 
-def test_a_domain_that_shows_in_the_text_is_still_followed(tmp_path):
+def test_a_domain_that_shows_in_the_text_is_still_followed(tmp_path, monkeypatch):
+    monkeypatch.setitem(PENALTIES, "doubt", 0)  # Of made-up words, it is only noise.
     rows = make_rows(220, good=["smt"]) + make_rows(80, seed=1, good=["rbmt"])
     choices = held_out_choices(training_set(tmp_path, rows))
     assert np.nanmean(choices[:220]) > 0.9 > 0.1 > np.nanmean(choices[220:])

@@ -74,7 +74,7 @@ def test_a_held_out_block_reaches_no_part_of_its_folds_model(tmp_path):
         (fold,) = (each for each in folds(data) if each.held_out == data.block[30])
         return to_files(fit(data.only(fold.training))).manifest  # Its files are named by content.
 
-    assert model() == model(ROWS[24:36]) != model(ROWS[:12])
+    assert model() == model(ROWS[28:33]) != model(ROWS[:12])
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def with_estimates(corpus: Corpus, settings: Settings) -> Corpus:
     checker, examples = Checker(settings.source_lang, settings.target_lang), []
     for each in tqdm(corpus.examples, "Estimating quality", disable=None, leave=False):
         texts = each.request.source, *each.request.candidates
-        (screening,) = checker(tokenize([each.row], settings.tokenizers), [texts])
+        (screening,) = checker(tokenize([each.row], settings.tokenizers), [texts]).screenings
         row = with_qe(each.row, screening, score)
         examples.append(replace(each, row=row, request=each.request._replace(signals=row.signals)))
     return replace(corpus, examples=examples)

@@ -71,7 +71,8 @@ def find_families(settings: Settings, corpus: Corpus) -> Families:
         # Parsing is slow, and tells little about overlap that the n-gram network does not.
         wanted = {name for name in wanted if not FAMILIES[name].optional}
     if wanted - set(PRESETS["paper"].families):
-        wanted.add("consensus")  # The other families speak through the n-gram network.
+        # The other families speak through the n-gram network, which alone would reward omissions.
+        wanted |= {"consensus", "appraisal"}
     translated = bool(corpus.memory) or any(each.reference for each in corpus.examples)
     names, artifacts = list[str](), dict[str, Artifact]()
     for name in (each for each in FAMILIES if each in wanted):

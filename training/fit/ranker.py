@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from selector.arrays import Floats
 from selector.features import FAMILIES
+from selector.features.appraisal import DOUBT
 from selector.model import ranking, sentences
 from selector.model.manifest import RankerSpec
 from selector.model.ranking import Ranker
@@ -21,8 +22,9 @@ from training.targets import Target
 from training.targets.labels import label
 from training.targets.significance import paired_test
 
-# What unknown words cost, in typical margins. A reader minds them more than a corpus metric does.
-PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0}
+# Costs, in typical margins. A reader minds unknown words more than a corpus metric does. And no
+# reference shows what an omission costs, so the checks' network, which has seen them, has a say.
+PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0, DOUBT: 2.0}
 # What a typical difference in closeness to the source is worth. The network underrates it, since a
 # reference often lacks a word that is right, and sentences give the SVM too few labels to make up.
 _BONUSES = {"back_translation": 0.2, "total_source_word_cosine": 0.3}

@@ -57,8 +57,7 @@ class Rows:
 
 
 def weigh_rows(given: Sequence[Example], judge: Judge, blocks: int) -> Rows:
-    examples: Any = np.array(given)
-    usable, faults = _screen(examples, judge.settings)
+    examples, usable, faults = _screen(given, judge.settings)
     set_aside = faults != selected(faults, usable.argmax(axis=1))[:, None]
     has_rivals = (~set_aside).sum(axis=1) > 1
     weight, unbiased = judge.weigh(examples)
@@ -91,13 +90,16 @@ def sample(rows: Rows, seed: int) -> Rows:
     return replace(rows, weight=rows.weight * stands_for, translation_weight=translated)
 
 
-def _screen(examples: Any, settings: Settings) -> tuple[Bools, Any]:
-    """`Rows.usable` and `Rows.faults`."""
+def _screen(examples: Sequence[Example], settings: Settings) -> tuple[Any, Bools, Any]:
+    """`Rows.examples`, `Rows.usable` and `Rows.faults`, as the pipe's checks give them."""
     rows = [each.row for each in examples]
     parts = (tokenize(rows[span], settings.tokenizers) for span in spans(rows))
     checker = Checker(settings.source_lang, settings.target_lang)
     texts = ((each.request.source, *each.request.candidates) for each in examples)
-    found = [each for batch in parts for each in checker(batch, [next(texts) for _ in batch.rows])]
+    checked = [checker(batch, [next(texts) for _ in batch.rows]) for batch in parts]
+    found = [each for part in checked for each in part.screenings]
+    appraised = zip(examples, (row for part in checked for row in part.rows), strict=True)
     usable = np.array([each.usable for each in found])
     faults = np.fromiter((own for each in found for own in each.faults), object, usable.size)
-    return usable, faults.reshape(usable.shape)
+    kept = np.array([replace(each, row=row) for each, row in appraised])
+    return kept, usable, faults.reshape(usable.shape)

@@ -5,6 +5,7 @@ from typing import Any
 import pytest
 
 from selector.checks import Checker, Screening
+from selector.languages import normalise
 from selector.text.batch import tokenize
 from selector.text.row import prepare
 from selector.text.tokens import Tokenizer
@@ -17,10 +18,10 @@ def screen_rows() -> Callable[..., list[Screening]]:
     """Screens rows of a source and its candidates, for a pair such as `sv-en`, or `-`."""
 
     def run(pair: str, rows: list[tuple[str, ...]], **options: Any) -> list[Screening]:
-        source, target = pair.split("-")
+        source, target = (tag and normalise(tag) for tag in pair.split("-"))
         tokenizers = _tokenizer(source or "en"), _tokenizer(target or "en")
         batch = tokenize([prepare(row[0], row[1:]) for row in rows], tokenizers)
-        return Checker(source, target, **options)(batch, rows)
+        return Checker(source, target, **options)(batch, rows).screenings
 
     return run
 

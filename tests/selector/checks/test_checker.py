@@ -1,12 +1,21 @@
 """Which candidates are left, and why."""
 
+import json
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from models.recipes.checks.examples import inputs
+from selector import Selector
 from selector.checks import Checker
+from selector.checks.fitted import judge
+from selector.checks.fitted.description import runs
+from selector.checks.fitted.vocabulary import vocabulary
+from selector.checks.rules import scanner
+from selector.checks.rules.rule import Rule, as_written
 from selector.errors import UsageError
-from selector.table import Table
-from selector.text.tokens import Tokenizer, hash_tokens, pair_hash
 
 SOURCE = "Bron byggdes 1937 av staden."
 GOOD, OTHER = "The bridge was built in 1937 by the city.", "The town built the bridge in 1937."
@@ -39,9 +48,11 @@ def test_of_equal_texts_the_one_that_needed_no_repair_is_taken(screen):
 
 
 def test_a_blemish_does_not_outrank_other_wording(screen):
-    escaped = "She called the plan &quot;bold&quot; and promised her help."
-    other = 'She described the plan as "brave" and promised to help.'
-    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe."
+    escaped = (
+        "She called the plan &quot;bold&quot; and promised her help with the budget next year."
+    )
+    other = 'She described the plan as "brave" and promised to help with the budget next year.'
+    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe beim nächsten Haushalt."
     assert screen("de-en", source, escaped, other).usable == (True, True)
 
 
@@ -70,30 +81,53 @@ def test_no_language_is_assumed(screen):
     assert screen("-", "Katten sover på soffan.", text, text).faults == ((), ())
 
 
-# Nothing but the meaning tells these apart.
-HARD = (
-    "kissa nukkuu sohvalla tänään.",
-    "the cat sleeps upon sofas today.",
-    "my uncle buys old cars abroad.",
-)
+def test_of_texts_that_are_otherwise_equal_the_one_with_the_sources_layout_is_taken(screen):
+    assert screen("en-de", "Saved. ", "Gespeichert.", "Gespeichert. ").usable == (False, True)
+    assert screen("en-de", "Saved.", "Gespeichert. ", "Gespeichert.").usable == (False, True)
 
 
-def test_a_models_lexicon_finds_a_hallucination(screen):
-    source, target = (hash_tokens(Tokenizer("en").split([text])).stems for text in HARD[:2])
-    keys = np.sort(pair_hash(source[:4], target[[1, 2, 4, 5]]))
-    lexicon = Table.of(keys, np.full((4, 3), 0.5, np.float32))
-    assert screen("fi-en", *HARD, resources={"lexicon": lexicon}).faults == ((), ("unrelated",))
+def test_a_users_own_placeholder_must_survive_as_it_is():
+    row = "Dear ‹customer›, thank you.", "Liebe/r ‹Kunde›, danke.", "Liebe/r ‹customer›, danke."
+    languages = {"source_lang": "en", "target_lang": "de"}
+    choice = Selector.load(placeholders=["‹[^›]+›"], **languages).choose(*row)
+    assert (choice.text, choice.reason) == (row[2], "rule:markup")
+    assert Selector.load(**languages).choose(*row).reason == "model"
 
 
-@pytest.mark.parametrize("sound", [1, 2])
-def test_an_encoder_finds_a_hallucination(screen, sound):
-    class Encoder:
-        names = ("source_word_cosine", "source_coverage")
+def test_a_placeholder_that_is_no_regular_expression_is_refused():
+    with pytest.raises(UsageError, match=r"'\[name' is no regular expression"):
+        Checker("en", "de", placeholders=["[name"])
 
-        def score(self, texts, words):
-            return np.full((len(words[1]), 2), 0.8 if texts[1] == HARD[sound] else 0.4)
 
-    assert screen("fi-en", *HARD, resources={"adequacy": Encoder()}).usable == (
-        sound == 1,
-        sound == 2,
-    )
+@pytest.mark.parametrize("code", ["jp", "cn", "dk"])
+def test_a_countrys_code_is_no_language(code):
+    with pytest.raises(UsageError, match=code):
+        Selector.load(source_lang="en", target_lang=code)
+
+
+def test_a_new_pattern_fires_with_no_table_of_characters(screen, monkeypatch):
+    rule = Rule("markup", ["§§[a-z]+"], as_written())
+    monkeypatch.setattr(scanner, "RULES", (*scanner.RULES, rule))
+    monkeypatch.setattr(scanner, "_joined", scanner._joined.__wrapped__)
+    assert screen("en-de", "Hi §§user", "Hallo §§nutzer", "Hallo §§user").reason == "rule:markup"
+
+
+def test_the_network_gets_the_inputs_that_it_was_fitted_to():
+    raw, tags = [(SOURCE, GOOD, OTHER)], ("sv", "en")
+    found = inputs(raw, tags, vocabulary(*tags))
+    assert judge.input_names(found) == json.loads(judge.network().metadata["inputs"])
+
+
+@settings(max_examples=50, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.lists(st.tuples(st.integers(0, 9), st.booleans())), min_size=1, max_size=4))
+def test_runs_are_those_that_a_plain_loop_finds(segments):
+    segments = [[*each, (0, True)] for each in segments]  # With its end token.
+    values, resets = np.array([token for each in segments for token in each]).T
+    starts = np.cumsum([0, *map(len, segments)])[:-1]
+    found = runs("x", values * (1 - resets), resets > 0, starts)
+    for at, segment in enumerate(segments):
+        sums = [0]
+        for value, is_reset in segment[:-1]:
+            sums = [*sums, 0] if is_reset else [*sums[:-1], sums[-1] + value]
+        own = [found[f"x_{name}"][at] for name in ("stretch", "start", "end")]
+        assert own == [max(sums), sums[0], sums[-1]]

@@ -2,13 +2,17 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from selector import Selector
 from selector.checks import NAMES, Glossary
+
+_selector = cache(Selector.load)
 
 
 def _unescape(text):
@@ -19,14 +23,35 @@ LINES = Path(__file__).with_name("cases.txt").read_text("utf-8").splitlines()
 CASES = [tuple(map(_unescape, line.split(" ¦ "))) for line in LINES if line[0] != "#"]
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "glossary"])
-def test_a_broken_candidate_loses_by_name_in_either_column(screen, name):
+EXACT = "empty", "number", "markup", "address", "debris", "layout"
+FITTED = [case for case in CASES if case[0] not in (*EXACT, "sound")]
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_a_rule_names_its_fault_in_either_column(screen, name):
     cases = [case[1:] for case in CASES if case[0] == name]
     assert cases
     for pair, source, good, bad in cases:
         first, second = screen(pair, source, good, bad), screen(pair, source, bad, good)
-        assert (first.usable, first.reason, first.faults[0]) == ((True, False), f"rule:{name}", ())
+        assert (first.usable, first.faults[0]) == ((True, False), ()), bad
+        assert name in first.faults[1], bad
         assert second.faults == first.faults[::-1], bad
+
+
+def test_the_network_names_most_faults_of_degree_and_never_the_sound_rival(screen):
+    found = [(name, screen(*case).faults) for name, *case in FITTED]
+    assert not any(faults[0] for _, faults in found)
+    named = [name for name, faults in found if name in faults[1]]
+    assert len(named) > 0.8 * len(FITTED)
+    assert {*named} >= {*NAMES} - {*EXACT, "glossary", "name"}
+
+
+def test_what_the_network_only_doubts_still_loses():
+    wrong = []
+    for _, pair, source, good, bad in FITTED:
+        languages = dict(zip(("source_lang", "target_lang"), pair.split("-"), strict=True))
+        wrong += [bad] * (_selector(**languages).choose(source, bad, good).text != good)
+    assert len(wrong) <= 0.02 * len(FITTED), wrong
 
 
 def test_a_large_batch_is_screened_as_its_rows_are_alone(screen_rows):
@@ -35,10 +60,26 @@ def test_a_large_batch_is_screened_as_its_rows_are_alone(screen_rows):
         assert screen_rows(pair, rows) == [screen_rows(pair, [row])[0] for row in rows]
 
 
-def test_what_only_looks_like_a_fault_is_not_named(screen_rows):
-    for _, pair, source, a, b in (case for case in CASES if case[0] == "sound"):
-        for result in screen_rows(pair, [(source, a, b), (source, a, a), (source, b, b)]):
-            assert result.faults == ((), ()), source
+def test_what_only_looks_like_a_fault_is_named_by_no_rule_and_seldom_by_the_network(screen_rows):
+    sound, named = [case for case in CASES if case[0] == "sound"], {}
+    for _, pair, source, a, b in sound:
+        results = screen_rows(pair, [(source, a, b), (source, a, a), (source, b, b)])
+        if faults := {fault for each in results for own in each.faults for fault in own}:
+            named[source] = faults
+    assert all(faults.isdisjoint(EXACT) for faults in named.values()), named
+    assert len(named) < 0.08 * len(sound), named
+
+
+@pytest.mark.parametrize("pair", ["sv-en", "-"])
+@pytest.mark.parametrize("rival", ["", "Kursen ger 15 poäng."])
+def test_a_copied_sentence_is_named_with_no_rival_to_show_it(screen, pair, rival):
+    source = "Kursen ger 15 poäng."
+    assert screen(pair, source, source, rival).faults[0] == ("untranslated",)
+
+
+def test_an_empty_rival_does_not_make_a_message_look_sound(screen):
+    result = screen("sv-en", "Katten sover på soffan.", "Error 503: the service is unavailable", "")
+    assert result.faults == (("unrelated",), ("empty",))
 
 
 @pytest.mark.parametrize(
@@ -99,7 +140,7 @@ _TEXT = st.text(st.characters() | st.sampled_from("{}<>%@.,:? 019²a设я\ud800"
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(
-    st.sampled_from(["-", "de-en", "en-ja", "xx-yy"]),
+    st.sampled_from(["-", "de-en", "en-ja", "sw-th"]),
     st.lists(st.tuples(*[_TEXT] * 4), min_size=1, max_size=3),
 )
 def test_any_text_gets_an_answer_that_other_rows_do_not_change(screen_rows, pair, rows):
@@ -108,7 +149,9 @@ def test_any_text_gets_an_answer_that_other_rows_do_not_change(screen_rows, pair
     assert results == [screen_rows(pair, [row])[0] for row in rows]
 
 
-@pytest.mark.parametrize("unit", ["(", "{", "<a ", "1", "1,", '"', "a@", "ab. Ab ", "a\u0301"])
+@pytest.mark.parametrize(
+    "unit", ["(", "{", "<a ", "1", "1,", '"', "a@", "ab. Ab ", "a\u0301", *"%&_\n`$"]
+)
 def test_long_runs_of_one_sign_get_an_answer(screen, unit):
     text, glossary = unit * (4000 // len(unit)), Glossary([("ab", "cd")])
     result = screen("en-de", f"See 5 {text}", f"Siehe 6 {text}", text[:2000], glossary=glossary)

@@ -1,0 +1,1 @@
+"""The recipe of `models/general`, and of the weights of `merit` in `models/checks`."""
