@@ -48,11 +48,11 @@ def test_of_equal_texts_the_one_that_needed_no_repair_is_taken(screen):
 
 
 def test_a_blemish_does_not_outrank_other_wording(screen):
-    escaped = (
-        "She called the plan &quot;bold&quot; and promised her help with the budget next year."
+    escaped = "She called the plan &quot;bold&quot; and promised her help with the budget in the coming year."
+    other = (
+        'She described the plan as "brave" and promised to help with the budget in the coming year.'
     )
-    other = 'She described the plan as "brave" and promised to help with the budget next year.'
-    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe beim nächsten Haushalt."
+    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe beim Haushalt im kommenden Jahr."
     assert screen("de-en", source, escaped, other).usable == (True, True)
 
 
