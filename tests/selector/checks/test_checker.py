@@ -48,11 +48,10 @@ def test_of_equal_texts_the_one_that_needed_no_repair_is_taken(screen):
 
 
 def test_a_blemish_does_not_outrank_other_wording(screen):
-    escaped = "She called the plan &quot;bold&quot; and promised her help with the budget in the coming year."
-    other = (
-        'She described the plan as "brave" and promised to help with the budget in the coming year.'
-    )
-    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe beim Haushalt im kommenden Jahr."
+    source = "Sie nannte den Plan „mutig“ und versprach ihre Hilfe. Der Rat stimmt am Montag ab."
+    escaped = "She called the plan &quot;bold&quot; and promised her help."
+    other = 'She described the plan as "brave" and promised to help.'
+    escaped, other = (f"{each} The council will vote on Monday." for each in (escaped, other))
     assert screen("de-en", source, escaped, other).usable == (True, True)
 
 
