@@ -14,7 +14,7 @@ from selector.model.manifest import NAME
 from selector.model.summary import describe
 from training.commands.cli import WORSE, main
 from training.corpus.decisions import Decisions
-from training.corpus.keys import text_key
+from training.corpus.likeness import text_key
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "examples/syllabus.tsv"

@@ -1,6 +1,5 @@
 """The parts of `selector-train syntax` that need no torch."""
 
-import argparse
 import subprocess
 import sys
 
@@ -10,8 +9,10 @@ from hypothesis import strategies as st
 
 from selector.errors import DataError, SelectorError, UsageError
 from selector.text.tokens import Tokenizer
+from training.commands import syntax
+from training.commands.arguments import make_parser
 from training.readers import Wanted
-from training.syntax import command, texts
+from training.syntax import texts
 from training.syntax.retokenise import retokenise
 from training.syntax.treebank import Sentence, Word, read_conllu
 
@@ -125,9 +126,7 @@ def test_too_much_text_is_sampled_in_order(caplog):
 
 
 def run(*arguments):
-    parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
-    return command.run(parser.parse_args(arguments))
+    return syntax.run(make_parser().parse_args(["syntax", *map(str, arguments)]))
 
 
 def test_the_command_needs_something_to_learn_from():
@@ -151,7 +150,7 @@ def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
 
 
 def test_the_options_load_without_torch():
-    script = "import sys, training.syntax.command; print(*{'torch', 'onnx'} & set(sys.modules))"
+    script = "import sys, training.commands.syntax; print(*{'torch', 'onnx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
 
 

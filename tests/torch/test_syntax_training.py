@@ -1,6 +1,5 @@
 """`selector-train syntax` from end to end, with a real stanza that its own trainers make."""
 
-import argparse
 import json
 import random
 import shlex
@@ -15,7 +14,8 @@ from benchmarks.syntax import train_stanza
 from selector.errors import DataError, ModelError
 from selector.syntax import TAGS, Annotator
 from selector.syntax.annotator import FILE
-from training.syntax import command
+from training.commands import syntax
+from training.commands.arguments import make_parser
 from training.syntax.accuracy import accuracy
 from training.syntax.examples import Examples
 from training.syntax.export import export
@@ -81,9 +81,7 @@ def write_treebank(path, sentences):
 
 
 def run(*arguments):
-    parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
-    return command.run(parser.parse_args(list(map(str, arguments))))
+    return syntax.run(make_parser().parse_args(["syntax", *map(str, arguments)]))
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from selector import Selector
 from selector.errors import DataError
 from tests.training.made_up import ENGINES, as_post_edits, make_rows, post_edit, save
 from training.corpus.assemble import assemble
-from training.corpus.origin import closest
+from training.corpus.likeness import closest
 from training.readers import Wanted
 
 ROWS = make_rows(40)

@@ -234,7 +234,7 @@ def test_of_two_trainings_at_once_the_second_waits_and_finds_nothing_to_do(model
     job = Job([save(tmp_path / "rows.tsv", make_rows(55))], model)
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(train, [job] * 2, [SETTINGS] * 2))
-    assert sorted("up to date" in each.sentences[0] for each in outcomes) == [False, True]
+    assert sorted("up to date" in each for each in outcomes) == [False, True]
     assert Selector.load(model).manifest.ranker
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from selector.errors import DataError
 from tests.training.made_up import as_scores, contents, corpus_of, make_rows
-from training.corpus.origin import resemblances
+from training.corpus.likeness import resemblances
 from training.corpus.validation import check_alignment, check_plausibility
 from training.settings import Settings
 

@@ -1,1 +1,5 @@
-"""The `selector-train` command, with a module for each subcommand."""
+"""`selector-train`. Each subcommand is a module whose `run(args)` returns what to print."""
+
+
+class Refusal(str):
+    """What to print when the gate has refused the new model."""

@@ -9,7 +9,6 @@ from selector import __version__
 from selector.engines import split_names
 from selector.errors import UsageError
 from selector.languages import normalise
-from training.syntax import command as syntax_command
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -38,7 +37,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--report", type=Path, metavar="DIR", help="as in training; the report goes back too")
     add = command("compare", "print the paper's two tables", _data, _task, _labels, _features)
     add("--folds", type=_at_least(3), default=5, metavar="K", help="default: 5")
-    command("syntax", "make a tagger and parser for a language", syntax_command.add_arguments)
+    command("syntax", "make a tagger and parser for a language", _syntax)
     add = command("qe", "export a quality-estimation model, for --qe")
     add("--out", type=Path, required=True, metavar="DIR")
     add("--from", dest="name", metavar="NAME_OR_FOLDER", help="default: MetricX-24 Large")
@@ -88,6 +87,25 @@ def _features(parser: argparse.ArgumentParser) -> None:
     add("--fluency-model", metavar="NAME", help="for best: a language model's hub name or folder")
     add("--adequacy-model", metavar="NAME", help="for best: a multilingual encoder, likewise")
     add("--qe", metavar="DIR", help="a quality model, to add the signal qe; '' for none")
+
+
+def _syntax(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--lang", required=True, help="the language's code, such as de")
+    add("--conllu", **_FILES, help="Universal Dependencies treebanks to learn from")
+    add("--text", **_FILES, help="your own text, a sentence a line, for stanza to annotate")
+    add("--data", **_FILES, help="training data, of which stanza annotates the side in --lang")
+    add("--source-lang", metavar="LANG", help="the source language of --data")
+    add("--target-lang", metavar="LANG", help="the target language of --data")
+    add("--engines", metavar="A,B", help="the engines of --data (default: rbmt,smt)")
+    add("--test", **_FILES, help="treebanks to score on (default: the last tenth of --conllu)")
+    add("--output", type=Path, metavar="DIR", help="default: models/syntax-LANG")
+    add("--force", action="store_true", help="replace the annotator in --output")
+    add("--stanza-dir", type=Path, metavar="DIR", help="use these stanza models; download none")
+    add("--max-words", type=_at_least(1), metavar="N", help="most for stanza (default: 500000)")
+    add("--epochs", type=_at_least(1), metavar="N", help="default: more for less text")
+    add("--seed", type=_at_least(0), metavar="N", help="default: 0")
+    add("--credit", metavar="TEXT", help="the data's makers and licence, for the card")
 
 
 def _language(text: str) -> str:

@@ -1,10 +1,11 @@
 """`selector-train compare`: the paper's two tables, for any data."""
 
+from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 
 from selector.errors import DataError
-from training.commands.plan import Plan
+from training.commands.plan import first_settings, make_plan
 from training.evaluation import cross_validation as cv
 from training.evaluation.scores import score_choices
 from training.features.training_set import prepare
@@ -14,8 +15,10 @@ from training.targets.labels import bleu_counts, label, winners
 HEURISTIC, SEARCH = "n-gram heuristic", "local search"
 
 
-def compare(plan: Plan, folds: int) -> str:
-    settings, data = plan.settings, prepare(plan.corpus, plan.settings, plan.families, folds)
+def run(args: Namespace) -> str:
+    settings = first_settings(args.log).updated(vars(args) | {"preset": args.preset or "paper"})
+    plan = make_plan(settings, args.data, logs=args.log)
+    data = prepare(plan.corpus, settings, plan.families, args.folds)
     if not (data.judge.by_overlap and (rows := data.comparable).any()):
         raise DataError("the tables need independent references, not plain post-edits or scores")
     target, examples = data.as_given[rows], data.examples[rows]

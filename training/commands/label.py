@@ -1,21 +1,20 @@
 """`selector-train label`: the best engine for each row of some files."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
 from selector.errors import DataError
-from training.commands.plan import read_corpus
-from training.settings import Settings
+from training.commands.plan import first_settings, read_corpus
 from training.targets import judge_for
 from training.targets.labels import label
 
 
-def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -> list[str]:
-    """An engine's name per row, and an empty one for a row that has nothing to go by."""
-    corpus = read_corpus(settings, data, logs)
+def run(args: Namespace) -> str:
+    """A line for each row: an engine's name, or nothing if the row has nothing to go by."""
+    settings = first_settings(args.log).updated(vars(args), languages=False)
+    corpus = read_corpus(settings, args.data, args.log)
     judge = judge_for(corpus.examples, settings)
     known = judge.knows_best(corpus.examples) & (judge.weigh(corpus.examples)[0] > 0)
     if not (examples := list(compress(corpus.examples, known))):
@@ -25,4 +24,4 @@ def label_rows(data: Sequence[Path], logs: Sequence[Path], settings: Settings) -
     names = [""] * corpus.rows_read
     for example, engine in zip(examples, label(target, examples, settings).labels, strict=True):
         names[example.number] = settings.engines[engine]
-    return names
+    return "\n".join(names)

@@ -1,6 +1,8 @@
 """`selector-train qe`: exports a quality model into a folder of the user's."""
 
+import shlex
 import shutil
+from argparse import Namespace
 from pathlib import Path
 
 from selector.errors import UsageError
@@ -8,6 +10,12 @@ from selector.pretrained.quality import CARD, FILES, Card, read_card
 from training.pretrained import export
 
 DEFAULT = "google/metricx-24-hybrid-large-v2p6"
+
+
+def run(args: Namespace) -> str:
+    card = export_quality_model(args.name, args.out)
+    command = shlex.join(["selector", "--qe", str(args.out), "source.txt", "a.txt", "b.txt"])
+    return f"{card.model}, in {card.precision}, passed its checks. To use it:\n  {command}"
 
 
 def export_quality_model(name: str | None, out: Path) -> Card:

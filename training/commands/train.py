@@ -1,11 +1,15 @@
 """`selector-train train`: read, fit, evaluate, decide, publish and report."""
 
+import shlex
+import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
 
+from training.commands import Refusal
 from training.commands.plan import Plan, first_settings, make_plan
 from training.corpus.example import Example
 from training.corpus.validation import check_plausibility
@@ -17,7 +21,6 @@ from training.deploy.publish import in_place, locked, note_refusal, publish
 from training.deploy.swapped import swapped_columns
 from training.evaluation.cross_validation import fit_with_folds
 from training.evaluation.measure import evaluate
-from training.evaluation.scores import Scores
 from training.features.training_set import prepare
 from training.report.facts import gather_facts
 from training.report.files import Reports
@@ -35,15 +38,13 @@ class Job:
     force: bool = False
 
 
-@dataclass(frozen=True)
-class Outcome:
-    refused: bool
-    sentences: list[str]
-    scores: Scores | None = None
-    published: bool = False
+def run(args: Namespace) -> str:
+    return train(
+        Job(args.data, args.model, args.memory, args.log, args.report, args.force), vars(args)
+    )
 
 
-def train(job: Job, given: dict[str, object]) -> Outcome:
+def train(job: Job, given: dict[str, object]) -> str:
     """`given` are the `Settings` that the user named. The deployed model supplies the others."""
     reports = Reports.of(job.folder, job.report)
     if not job.folder.exists():
@@ -53,7 +54,7 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
         deployed = Deployed.of(job.folder, settings, job.force)
         plan = make_plan(settings, job.data, job.memory, job.logs)
         if not job.force and (why := deployed.reason_to_stay(plan.fingerprint)):
-            return Outcome(False, [why])
+            return why
         vouched = plan.corpus.examples if job.force else _validate(plan, deployed.rival)
 
         data = prepare(plan.corpus, settings, plan.families)
@@ -70,8 +71,9 @@ def train(job: Job, given: dict[str, object]) -> Outcome:
             publish(job.folder, files, deployed.manifest)
         elif deployed.manifest:
             note_refusal(job.folder, deployed.manifest, plan.fingerprint)
-        sentences += [*list_faults(data), f"The report is {page}."]
-        return Outcome(not decision.accepted, sentences, new.scores, decision.accepted)
+    table = f"{new.scores.table()}\n\n{new.scores.metric.signature}\n\n" if new.scores else ""
+    text = table + "\n".join([*sentences, *list_faults(data), f"The report is {page}."])
+    return text + _how_to_use(job.folder, settings) if decision.accepted else Refusal(text)
 
 
 def _settings(job: Job, given: dict[str, object]) -> Settings:
@@ -93,3 +95,15 @@ def _validate(plan: Plan, old: Rival | None) -> list[Example]:
     others = list(compress(examples, ~vouched))
     check_plausibility(others, plan.settings, partial(swapped_columns, old=old))
     return list(compress(examples, vouched))
+
+
+def _how_to_use(folder: Path, settings: Settings) -> str:
+    columns, qe = ["source", *settings.engines], settings.qe
+    words = ["--model", str(folder), *(["--qe", qe] if qe else []), *(f"{n}.txt" for n in columns)]
+    call = f"choose({', '.join(columns)}, model={str(folder)!r})  # from selector import choose"
+    if qe:
+        call = f"Selector.load({str(folder)!r}, qe={qe!r}).choose({', '.join(columns)})"
+    command = Path(sys.executable).with_name("selector")
+    if command.is_relative_to(Path.cwd()):
+        command = command.relative_to(Path.cwd())
+    return f"\n\nTo use the model:\n  {shlex.join([str(command), *words])}\n  {call}"

@@ -12,8 +12,7 @@ from selector.text.clean import clean
 from selector.text.row import prepare
 from training.corpus.decisions import Decision, Decisions
 from training.corpus.example import Corpus, Example, Translation
-from training.corpus.keys import text_key
-from training.corpus.origin import closest
+from training.corpus.likeness import closest, text_key
 from training.readers import Record, Skipped, Wanted, read
 
 
@@ -23,7 +22,7 @@ def assemble(
     """A row of `data` that lacks engine outputs gets them from the logs, or serves as memory."""
     engines, notes = wanted.engines, list[str]()
     items = list(read(data, wanted))
-    records = dict(_usable(items, notes))
+    records = dict(usable(items, notes))
     asking = (each for each in records.values() if logs and _asks_log(each, engines))
     decisions = Decisions(logs, engines, {text_key(each.source) for each in asking})
 
@@ -53,12 +52,13 @@ def assemble(
         if decisions.other_engines:
             why = "the log is about other engines, so name those with --engines"
         raise DataError(f"{data[0]} has no output of {', '.join(engines)}; {why}")
-    remembered = _usable(read(memory, replace(wanted, memory=True)), notes)
+    remembered = usable(read(memory, replace(wanted, memory=True)), notes)
     translations = _memory(chain(unmatched, (record for _, record in remembered)), examples)
     return Corpus(engines, examples, translations, len(items), notes)
 
 
-def _usable(items: Iterable[Record | Skipped], notes: list[str]) -> Iterator[tuple[int, Record]]:
+def usable(items: Iterable[Record | Skipped], notes: list[str]) -> Iterator[tuple[int, Record]]:
+    """The records with their places. At the end, `notes` gets a count for each reason to skip."""
     counts, first = Counter[str](), dict[str, str]()
     for number, item in enumerate(items):
         if isinstance(item, Skipped):

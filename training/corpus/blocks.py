@@ -12,7 +12,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from selector.arrays import Bools, Ints
 from selector.errors import DataError
 from training.corpus.example import Example
-from training.corpus.keys import text_key
+from training.corpus.likeness import text_key
 
 BLOCKS = 5
 _FEWEST_BLOCKS = 3

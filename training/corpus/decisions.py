@@ -14,8 +14,7 @@ from typing import Any
 from selector.errors import DataError
 from selector.log import FORMAT
 from selector.request import Request, from_mapping
-from training.corpus.keys import text_key
-from training.corpus.origin import closest
+from training.corpus.likeness import closest, text_key
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The rows that training learns from."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from selector.request import Request
 from selector.text.row import Row
@@ -43,3 +43,8 @@ class Corpus:
     rows_read: int  # Of the data, whether usable or not.
     notes: list[str]  # What reading found that the user should know.
     left_out: int = 0  # Rows with outputs that were taken out of `examples`.
+
+    def pruned(self, examples: list[Example], note: str) -> Self:
+        """With only these `examples`, and a `note` that says why."""
+        left_out = self.left_out + len(self.examples) - len(examples)
+        return replace(self, examples=examples, notes=[*self.notes, note], left_out=left_out)

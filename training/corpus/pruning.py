@@ -6,7 +6,7 @@ import numpy as np
 
 from selector.errors import DataError
 from training.corpus.example import Corpus, Example, Translation
-from training.corpus.origin import resemblances
+from training.corpus.likeness import resemblances
 from training.corpus.outliers import is_wild
 
 _SAME, _TRANSLATED = 0.9, 0.75  # Resemblances to the source: from the first up; below the second.
@@ -20,13 +20,7 @@ def without_outdated(corpus: Corpus, count: int) -> Corpus:
         raise DataError(f"--outdated {count} leaves no rows; name fewer, or 0 for none")
     memory = [Translation(each.row.source, each.reference) for each in old if each.reference]
     note = f"The first {count:,} rows are --outdated, so only their translations are used."
-    return replace(
-        corpus,
-        examples=corpus.examples[len(old) :],
-        memory=[*memory, *corpus.memory],
-        notes=[*corpus.notes, note],
-        left_out=corpus.left_out + len(old),
-    )
+    return replace(corpus.pruned(corpus.examples[len(old) :], note), memory=memory + corpus.memory)
 
 
 def without_untranslated(corpus: Corpus) -> Corpus:
@@ -39,18 +33,11 @@ def without_untranslated(corpus: Corpus) -> Corpus:
         skipped.append(each)
         if each.scores:
             examples.append(replace(each, reference=None, edited_from=None))
-    notes = [
-        f"Skipped {len(skipped):,} translations: they are the untranslated source "
-        f"(first at {first.where})."
-        for first in skipped[:1]
-    ]
-    return replace(
-        corpus,
-        examples=examples,
-        memory=[each for each in corpus.memory if each.source != each.target],
-        notes=[*corpus.notes, *notes],
-        left_out=corpus.left_out + len(corpus.examples) - len(examples),
-    )
+    corpus = replace(corpus, memory=[each for each in corpus.memory if each.source != each.target])
+    if not skipped:
+        return corpus
+    why = f"they are the untranslated source (first at {skipped[0].where})"
+    return corpus.pruned(examples, f"Skipped {len(skipped):,} translations: {why}.")
 
 
 def _is_untranslated(example: Example) -> bool:
@@ -72,4 +59,4 @@ def without_wild_scores(corpus: Corpus) -> Corpus:
         f"Left out the scores of {len(rows):,} rows: one is far off the scale of the others (first "
         f"{scores[wild][0]:g} at {examples[rows[0]].where}). Leave a missing score empty."
     )
-    return replace(corpus, examples=examples, notes=[*corpus.notes, note])
+    return corpus.pruned(examples, note)

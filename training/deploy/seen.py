@@ -14,7 +14,7 @@ from selector.arrays import Arrays, Bools, Ints
 from selector.model.manifest import Manifest
 from selector.table import read_arrays
 from training.corpus.example import Corpus, Example
-from training.corpus.keys import text_key
+from training.corpus.likeness import text_key
 
 SOURCES, CHOICES = "seen.npy", "held-out.npz"  # The names of its artifacts.
 Keys = NDArray[np.uint64]

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 # The reader of each extension: a module with `read(file, wanted)`, imported on first use.
 _MODULES = {
-    **dict.fromkeys(("tsv", "tab", "csv"), "delimited"),
+    **dict.fromkeys(("tsv", "tab", "csv"), "table"),
     **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
     **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
     **KINDS,

@@ -1,12 +1,24 @@
-"""Rows of cells under a header, as delimited text and worksheets have them."""
+"""Rows of cells under a header, as TSV, CSV and worksheets have them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from selector.errors import DataError
+from selector.tables import delimited
 from selector.tables.delimited import Row, top
+from selector.tables.streams import File
 from training.readers import columns
 from training.readers.record import REPEATED_HEADER, Record, Skipped, Wanted
+
+
+def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
+    """Yield the rows of a TSV or CSV file."""
+    return records(delimited.rows(file, dialect(file, wanted)), f"{file.name}, line", wanted)
+
+
+def dialect(file: File, wanted: Wanted) -> delimited.Dialect:
+    return delimited.find_dialect(file, partial(likeness, wanted=wanted))
 
 
 def likeness(cells: Sequence[str], wanted: Wanted) -> int:

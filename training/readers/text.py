@@ -8,14 +8,14 @@ from selector import languages
 from selector.errors import DataError
 from selector.tables.delimited import HEADER_ROWS
 from selector.tables.streams import File, lines, suffix
-from training.readers import delimited
+from training.readers import table
 from training.readers.record import Record, Skipped, Wanted
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
     """Yield the rows of a table or, for a memory, each line that is not empty."""
     if not wanted.memory or _has_columns(file, wanted):
-        return delimited.read(file, wanted)
+        return table.read(file, wanted)
     extension = suffix(Path(file.name))
     is_source = languages.agree(extension, wanted.source_lang)
     if is_source and not languages.agree(extension, wanted.target_lang):
@@ -30,4 +30,4 @@ def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
 def _has_columns(file: File, wanted: Wanted) -> bool:
     # Sentence pairs without a header must be refused, not taken for target text.
     head = islice(filter(str.strip, lines(file)), HEADER_ROWS)
-    return all("\t" in line.strip() for line in head) or delimited.dialect(file, wanted).known > 1
+    return all("\t" in line.strip() for line in head) or table.dialect(file, wanted).known > 1

@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Recipe:
-    """The options that shape an annotator; `command.py` describes each."""
+    """The options that shape an annotator; `selector-train syntax --help` describes each."""
 
     lang: str
     conllu: Sequence[Path] = ()

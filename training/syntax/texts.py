@@ -2,7 +2,6 @@
 
 import logging
 import random
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -13,7 +12,8 @@ from selector.syntax.annotator import LONGEST_PIECE
 from selector.text.clean import clean
 from selector.text.row import prepare
 from selector.text.tokens import Tokenizer
-from training.readers import Skipped, Wanted, read
+from training.corpus.assemble import usable
+from training.readers import Wanted, read
 from training.syntax.treebank import read_lines
 
 logger = logging.getLogger(__name__)
@@ -33,15 +33,12 @@ def from_data(paths: Sequence[Path], lang: str, wanted: Wanted) -> Iterator[list
     targets = languages.agree(lang, wanted.target_lang)
     if not (sources or targets):
         raise UsageError(f"--data needs --source-lang {lang} or --target-lang {lang}")
-    skipped = Counter[str]()
-    for record in read(paths, wanted):
-        if isinstance(record, Skipped):
-            skipped[record.reason] += 1
-            continue
+    notes: list[str] = []
+    for _, record in usable(read(paths, wanted), notes):
         row = prepare(record.source, list(record.candidates.values()))
         yield [row.source] * sources + [clean(record.target), *row.candidates] * targets
-    for reason, count in skipped.items():
-        logger.warning("Left out %d segments: %s.", count, reason)
+    for note in notes:
+        logger.warning(note)
 
 
 def tokenised(rows: Iterable[list[str]], lang: str, most_words: int, seed: int) -> list[Group]:

@@ -7,7 +7,7 @@ from sklearn.feature_extraction import FeatureHasher
 
 from selector.arrays import Bools, Floats
 from training.corpus.example import Example
-from training.corpus.origin import phrases, resemblances
+from training.corpus.likeness import phrases, resemblances
 from training.corpus.validation.stretches import stretches, where
 
 _SHIFTS = (-1, 1, -2, 2, -3, 3)

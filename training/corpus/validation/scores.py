@@ -7,7 +7,7 @@ from scipy.stats import rankdata
 
 from training.corpus.blocks import numbered
 from training.corpus.example import Example
-from training.corpus.origin import resemblances
+from training.corpus.likeness import resemblances
 from training.corpus.validation.stretches import stretches, where
 
 _MOST_ROWS = 3000

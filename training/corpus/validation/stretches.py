@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from training.corpus.example import Example
-from training.corpus.origin import phrases, resemblances
+from training.corpus.likeness import phrases, resemblances
 
 T = TypeVar("T")
 

@@ -1,12 +1,21 @@
-"""How much texts resemble each other, and so which output a post-edit was made from."""
+"""When two spellings are the same text, and how much different texts resemble each other."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from selector.text.clean import clean
+
+_TAG = re.compile(r"<[^<>]{1,300}>")
 # Thai, Japanese and Chinese have no spaces, so each of their characters stands for a word.
 _PIECE = re.compile(r"[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+|\S")
+
+
+def text_key(text: str) -> str:
+    """Translation tools change spacing and drop tags, and pipelines tokenise and change case."""
+    text = clean(text)
+    return "".join(_TAG.sub("", text).split()).casefold() or text
 
 
 def closest(candidates: Sequence[str], post_edit: str) -> int:
