@@ -23,10 +23,6 @@ class Proposal(Evaluated):
     kind: Literal["trained", "general", "one engine"] = "trained"
     without_suspects: Scores | None = None  # If biased references made the selector seem to lose.
 
-    @property
-    def deciding_scores(self) -> Scores | None:
-        return self.without_suspects or self.scores
-
 
 def never_worse(trained: Evaluated, data: TrainingSet) -> Proposal:
     chooses = trained.package.manifest.ranker is not None

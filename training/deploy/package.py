@@ -69,7 +69,7 @@ def to_files(package: Package) -> Files:
 
 
 def _measured(new: Proposal) -> dict[str, Any] | None:
-    if not (scores := new.deciding_scores):
+    if not (scores := new.without_suspects or new.scores):
         return None
     # A fallback was picked on the same rows, so it claims no gain.
     claimed = scores[SELECTOR].gain if new.kind == "trained" else (0.0, 0.0, 0.0)

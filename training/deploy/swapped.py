@@ -5,7 +5,6 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from selector.arrays import Floats
 from selector.features import record
 from selector.model.model import Model
 from selector.model.ngrams import contested_share
@@ -22,21 +21,14 @@ _CLEARLY = 3.0  # Standard errors. Columns that are in order fall on the other s
 
 def swapped_columns(examples: Sequence[Example], old: Rival) -> Iterator[str]:
     """Causes for `check_plausibility`."""
+    names = [*old.model.manifest.engines, "the translations"]
     for rows in _stretches([each for each in examples if each.is_open], old.seen):
-        like, engines = _likeness(rows, old.model), old.model.manifest.engines
-        for at, name in enumerate(engines):
-            if _seen_swapped(rows, at, len(engines), old.seen):
+        worded = _worded_as_each_other(rows, old.model)
+        for (a, first), (b, second) in combinations(enumerate(names), 2):
+            if (a, b) in worded or _seen_swapped(rows, a, b, old.seen):
                 yield (
-                    f"{name} and the translations look swapped: {where(rows)}, the model in place "
-                    f"knows the translations as {name}'s output; correct the header"
-                )
-        for (a, first), (b, second) in combinations(enumerate(engines), 2):
-            wrong = like[:, a, b] + like[:, b, a] - like[:, a, a] - like[:, b, b]
-            errors = wrong.mean() / max(wrong.std(), 1e-9) * len(rows) ** 0.5
-            if errors > _CLEARLY or _seen_swapped(rows, a, b, old.seen):
-                yield (
-                    f"the engines' columns look swapped: {where(rows)}, {first} has what the model "
-                    f"in place knows as {second}'s output, and the reverse; correct the header"
+                    f"two columns look swapped: {where(rows)}, the model in place knows the text "
+                    f"under {first} as that of {second}, and the reverse; correct the header"
                 )
 
 
@@ -54,13 +46,17 @@ def _seen_swapped(rows: Sequence[Example], a: int, b: int, seen: Seen) -> bool:
     return bool((swapped & ~as_given).mean() > 0.5)
 
 
-def _likeness(rows: Sequence[Example], model: Model) -> Floats:
-    """[rows, columns, engines]: how much of a column's own phrasing an engine is on record for."""
-    engines = len(model.manifest.engines)
+def _worded_as_each_other(rows: Sequence[Example], model: Model) -> list[tuple[int, ...]]:
+    """The pairs of engines whose own phrasing is clearly more on the other's record."""
     if "record" not in model.resources:
-        return np.zeros((len(rows), engines, engines))
+        return []
     batch = tokenize([each.row for each in rows], model.tokenizers)
     grams, share = batch.tokens.grams[:, batch.first :], contested_share(batch)
-    keys = (pair_hash(np.full(1, engine + 1, np.uint32), grams) for engine in range(engines))
+    keys = (pair_hash(np.full(1, engine + 1, np.uint32), grams) for engine in range(batch.engines))
     written = (model.resources["record"][each][..., record.WRITTEN] for each in keys)
-    return np.dstack([batch.sum_candidates((each * share).sum(axis=0)) for each in written])
+    # [rows, columns, engines]
+    like = np.dstack([batch.sum_candidates((each * share).sum(axis=0)) for each in written])
+    lead = like - like.diagonal(axis1=1, axis2=2)[..., None]
+    wrong = lead + lead.swapaxes(1, 2)
+    errors = wrong.mean(axis=0) / np.maximum(wrong.std(axis=0), 1e-9) * len(rows) ** 0.5
+    return list(map(tuple, np.argwhere(errors > _CLEARLY)))

@@ -9,17 +9,7 @@ from selector.engines import engine_named, plain_name
 from selector.errors import DataError
 from selector.signals import signal_column
 from training.readers import numbers
-from training.readers.record import (
-    NO_OUTPUT,
-    NO_SCORE,
-    NO_SOURCE,
-    NO_TARGET,
-    SPREADSHEET_ERROR,
-    UNCONFIRMED,
-    Record,
-    Skipped,
-    Wanted,
-)
+from training.readers.record import Reason, Record, Skipped, Wanted
 
 _TARGETS = ("reference", "post_edit", "target")
 # What a spreadsheet makes of a sentence that starts with - or =, or of a failed look-up.
@@ -129,18 +119,18 @@ def _record(row: dict[str, str], table: Layout, where: str) -> Record | Skipped:
     marks = ((_UNFINISHED[name], row.get(name, "").strip().lower()) for name in table.marks)
     if kind and table.marks and any(re.fullmatch(*mark) for mark in marks):
         if score is None and not scores:
-            return Skipped(where, UNCONFIRMED)
+            return Skipped(where, Reason.UNCONFIRMED)
         kind = None
     if not kind and score is None and not scores:
-        return Skipped(where, NO_SCORE if table.has_scores else NO_TARGET)
+        return Skipped(where, Reason.NO_SCORE if table.has_scores else Reason.NO_TARGET)
     if "source" not in row and not wanted.memory:
-        return Skipped(where, NO_SOURCE)
+        return Skipped(where, Reason.NO_SOURCE)
     source, target = row.get("source", ""), row[kind] if kind else ""
     candidates = {e: row.get(e, "") for e in wanted.engines if e in table.positions}
     if not _ERRORS.isdisjoint((source, target, *candidates.values())):
-        return Skipped(where, SPREADSHEET_ERROR)
+        return Skipped(where, Reason.SPREADSHEET_ERROR)
     if not kind and candidates and not any(candidates.values()):  # Such as a row of totals.
-        return Skipped(where, NO_OUTPUT)
+        return Skipped(where, Reason.NO_OUTPUT)
 
     unused_edit = "reference" in row and "post_edit" in row
     edited = kind == "post_edit" or (bool(kind) and "edited_from" in row and not unused_edit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 
 @dataclass(frozen=True)
@@ -32,23 +33,23 @@ class Record:
     signals: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # By engine and name.
 
 
+class Reason(StrEnum):
+    NO_SOURCE = "no source text"
+    NO_TARGET = "no translation"
+    NO_SCORE = "no translation or score"
+    NO_OUTPUT = "a score but no engine output"
+    REPEATED_HEADER = "the header again"
+    SPREADSHEET_ERROR = "a spreadsheet error in place of text"
+    NOT_TRANSLATABLE = "marked as not to be translated"
+    UNCONFIRMED = "not confirmed by a translator"
+    MACHINE_OUTPUT = "machine output that nobody confirmed"
+    COPIED_SOURCE = "a copy of the source that nobody confirmed"
+    OTHER_LANGUAGES = "in other languages"
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     """A segment that holds no usable translation or score."""
 
     where: str
-    reason: str  # One of a few fixed phrases, so that a summary can count them.
-
-
-# The reasons for skipping.
-NO_SOURCE = "no source text"
-NO_TARGET = "no translation"
-NO_SCORE = "no translation or score"
-NO_OUTPUT = "a score but no engine output"
-REPEATED_HEADER = "the header again"
-SPREADSHEET_ERROR = "a spreadsheet error in place of text"
-NOT_TRANSLATABLE = "marked as not to be translated"
-UNCONFIRMED = "not confirmed by a translator"
-MACHINE_OUTPUT = "machine output that nobody confirmed"
-COPIED_SOURCE = "a copy of the source that nobody confirmed"
-OTHER_LANGUAGES = "in other languages"
+    reason: Reason

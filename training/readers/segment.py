@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from selector.bilingual.segment import Match, Segment
 from selector.engines import engine_named
-from training.readers import record
-from training.readers.record import Record, Skipped, Wanted
+from training.readers.record import Reason, Record, Skipped, Wanted
 
 logger = logging.getLogger(__name__)
 
@@ -44,23 +43,23 @@ def records(segments: Iterable[Segment], name: str, wanted: Wanted) -> Iterator[
         )
 
 
-def _flaw(segment: Segment, outputs: list[Match]) -> str | None:
+def _flaw(segment: Segment, outputs: list[Match]) -> Reason | None:
     """Return why the target is no reference, given the machine `outputs` behind it."""
     if segment.in_other_languages:
-        return record.OTHER_LANGUAGES
+        return Reason.OTHER_LANGUAGES
     if not segment.translatable and (not segment.confirmed or segment.target == segment.source):
-        return record.NOT_TRANSLATABLE
+        return Reason.NOT_TRANSLATABLE
     if not segment.target.strip():
-        return record.NO_TARGET
+        return Reason.NO_TARGET
     if not segment.source.strip():
-        return record.NO_SOURCE
+        return Reason.NO_SOURCE
     if segment.confirmed:
         return None
     texts = [match.text for match in outputs if match.text]
     inserted = any(match.inserted for match in outputs) and not any(m.edited for m in outputs)
     # An unconfirmed target is machine output unless it can be seen to differ from that.
     if segment.target in texts or (inserted and not texts):
-        return record.MACHINE_OUTPUT
+        return Reason.MACHINE_OUTPUT
     if segment.target == segment.source:
-        return record.COPIED_SOURCE
-    return None if segment.confirmed is None else record.UNCONFIRMED
+        return Reason.COPIED_SOURCE
+    return None if segment.confirmed is None else Reason.UNCONFIRMED

@@ -9,7 +9,7 @@ from selector.tables import delimited
 from selector.tables.delimited import Row, top
 from selector.tables.streams import File
 from training.readers import columns
-from training.readers.record import REPEATED_HEADER, Record, Skipped, Wanted
+from training.readers.record import Reason, Record, Skipped, Wanted
 
 
 def read(file: File, wanted: Wanted) -> Iterator[Record | Skipped]:
@@ -55,7 +55,7 @@ def records(
             cells += [""] * (width - len(cells))
         # Files that were joined repeat the header, perhaps behind a byte order mark.
         if cells[1:] == header[1:] and likeness(cells, wanted) > 1:
-            yield Skipped(where, REPEATED_HEADER)
+            yield Skipped(where, Reason.REPEATED_HEADER)
         else:
             yield columns.record(cells, layout, where)
 

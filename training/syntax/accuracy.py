@@ -1,9 +1,10 @@
 """Scores an annotator, through the runtime, against given analyses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from tabulate import tabulate
 
 from selector.languages import language
 from selector.syntax import RELATIONS, TAGS, Annotator
@@ -12,8 +13,7 @@ from training.syntax.retokenise import retokenise
 from training.syntax.treebank import Sentence
 
 
-@dataclass(frozen=True)
-class Accuracy:
+class Accuracy(NamedTuple):
     """Percentages of all words. As in CoNLL 2018, punctuation counts and subtypes do not."""
 
     words: int
@@ -37,9 +37,5 @@ def accuracy_table(annotator: Annotator, sentences: Sequence[Sentence]) -> str:
     moses = [retokenise(sentence, tokenizer) for sentence in sentences]
     views = {} if moses == list(sentences) else {"Treebank": sentences}
     views |= {"Moses": moses, "Moses, lower-cased": [sentence.lowered() for sentence in moses]}
-    lines = [f"| {'Tokens':18} |   Words |  UPOS |   UAS |   LAS |", f"|{'-' * 20}|--------:|"]
-    lines[1] += "------:|" * 3
-    for name, view in views.items():
-        a = accuracy(annotator, view)
-        lines.append(f"| {name:18} | {a.words:7,} | {a.upos:5.1f} | {a.uas:5.1f} | {a.las:5.1f} |")
-    return "\n".join(lines)
+    lines = [[name, *accuracy(annotator, view)] for name, view in views.items()]
+    return tabulate(lines, ["Tokens", "Words", "UPOS", "UAS", "LAS"], "pipe", ".1f", ",")

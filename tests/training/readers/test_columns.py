@@ -1,7 +1,8 @@
 import pytest
 
 from selector.errors import DataError
-from training.readers import Record, record
+from training.readers import Record
+from training.readers.record import Reason
 
 
 @pytest.fixture
@@ -88,10 +89,10 @@ def test_empty_cells_are_an_empty_candidate_and_no_unknown_words(table, load):
 def test_rows_without_usable_text_are_skipped_with_the_reason(table, outcomes):
     path = table("source|reference", "a| ", "|b", "a|#NAME?", "\ufeffsource|reference", "|", "a|b")
     assert outcomes(path) == [
-        record.NO_TARGET,
-        record.NO_SOURCE,
-        record.SPREADSHEET_ERROR,
-        record.REPEATED_HEADER,
+        Reason.NO_TARGET,
+        Reason.NO_SOURCE,
+        Reason.SPREADSHEET_ERROR,
+        Reason.REPEATED_HEADER,
         ("a", "b"),
     ]
 
@@ -123,7 +124,7 @@ def test_a_memory_needs_no_source(table, outcomes, header):
 )
 def test_an_unfinished_translation_is_no_reference(write, outcomes, column, unfinished, finished):
     path = write("a.csv", f"source,target,{column}\na,b,{unfinished}\nc,d,{finished}\n")
-    assert outcomes(path) == [record.UNCONFIRMED, ("c", "d")]
+    assert outcomes(path) == [Reason.UNCONFIRMED, ("c", "d")]
 
 
 def test_an_unfinished_row_keeps_its_score(write, load):

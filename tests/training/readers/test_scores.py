@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from selector.errors import DataError
-from training.readers import Record, record
+from training.readers import Record
+from training.readers.record import Reason
 
 ROW = {"source": "a", "rbmt": "b", "smt": "c", "RBMT Score": None, "smt_score": 70.5}
 ROW |= {"smt_signal_Log_Prob": -1.5, "rbmt_signal_qe": None}
@@ -62,11 +63,11 @@ def test_a_bad_or_ambiguous_number_is_refused(table, load, column, text):
 
 def test_a_row_with_neither_translation_nor_score_is_skipped(table, outcomes):
     path = table("source|reference|smt_score|smt_signal_qe", "a|||1", "a||NA|", "a||0|", "a|b||")
-    assert outcomes(path) == [record.NO_SCORE, record.NO_SCORE, ("a", ""), ("a", "b")]
+    assert outcomes(path) == [Reason.NO_SCORE, Reason.NO_SCORE, ("a", ""), ("a", "b")]
 
 
 def test_a_row_of_totals_is_skipped(table, outcomes):
-    assert outcomes(table("source|rbmt|smt|smt_score", "Total|||812")) == [record.NO_OUTPUT]
+    assert outcomes(table("source|rbmt|smt|smt_score", "Total|||812")) == [Reason.NO_OUTPUT]
 
 
 def test_infinity_is_refused_in_json_too(write, load):
@@ -76,7 +77,7 @@ def test_infinity_is_refused_in_json_too(write, load):
 
 def test_json_may_leave_out_a_score_but_not_all_of_them(write, load):
     unrated, rated = load(write("a.jsonl", '{"source": "a"}\n{"source": "a", "score": false}'))
-    assert (unrated.reason, rated.score) == (record.NO_TARGET, 0)
+    assert (unrated.reason, rated.score) == (Reason.NO_TARGET, 0)
     with pytest.raises(DataError, match=r"line 1: no 'reference'.*ENGINE_score"):
         load(write("a.jsonl", '{"source": "a", "rating": 1}'))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from selector.errors import DataError
-from training.readers import record
+from training.readers.record import Reason
 
 
 def unit(attributes="", properties="", **texts):
@@ -34,8 +34,8 @@ def test_the_wanted_languages_are_picked_in_any_order_and_spelling(tmx, outcomes
     assert outcomes(path, target_lang="en-GB") == [
         ("år", "year"),
         ("färg", "colour"),
-        record.NO_TARGET,
-        record.NO_SOURCE,
+        Reason.NO_TARGET,
+        Reason.NO_SOURCE,
         ("ö", "isle"),
     ]
 
@@ -71,7 +71,7 @@ def test_machine_output_counts_only_once_a_person_has_changed_it(tmx, load):
         )
     )
     assert (plain.post_edit, edited.post_edit, edited.edited_from) == (None, True, None)
-    assert (raw.reason, draft.reason) == (record.MACHINE_OUTPUT, record.UNCONFIRMED)
+    assert (raw.reason, draft.reason) == (Reason.MACHINE_OUTPUT, Reason.UNCONFIRMED)
 
 
 def test_a_missing_language_is_refused_with_those_that_the_file_has(tmx, load):
@@ -117,7 +117,7 @@ def test_another_format_under_the_name_is_refused(write, load):
 )
 def test_another_variety_is_not_read(tmx, load, outcomes, caplog, wanted, own, sibling):
     path = tmx(unit(sv="a", **{sibling: "no", own: "yes"}), unit(sv="b", **{sibling: "no"}))
-    assert outcomes(path, target_lang=wanted) == [("a", "yes"), record.NO_TARGET]
+    assert outcomes(path, target_lang=wanted) == [("a", "yes"), Reason.NO_TARGET]
     assert not caplog.text
     with pytest.raises(DataError, match=f"no text in {wanted}.*{sibling}"):
         load(tmx(unit(sv="b", **{sibling: "no"})), target_lang=wanted)

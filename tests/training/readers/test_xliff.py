@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from selector.errors import DataError
-from training.readers import record
+from training.readers.record import Reason
 
 PAIR = ("kurs", "course")
 NAMESPACES = (
@@ -66,26 +66,26 @@ def xliff2(write):
         (unit('approved="yes"', 'state="needs-review-translation"'), PAIR),
         (unit(state='state="final" state-qualifier="mt-suggestion"'), PAIR),
         (unit(state='state="final"', target="kurs"), ("kurs", "kurs")),
-        (unit(target="kurs"), record.COPIED_SOURCE),
-        (unit(target='<x id="1"/>'), record.NO_TARGET),
-        (unit(state='state="new"'), record.UNCONFIRMED),
-        (unit(state='state="needs-review-translation"'), record.UNCONFIRMED),
-        (unit(state='state-qualifier="fuzzy-match"'), record.UNCONFIRMED),
-        (unit('approved="no"'), record.UNCONFIRMED),
-        (unit(state='state-qualifier="mt-suggestion"'), record.MACHINE_OUTPUT),
-        (unit(state='state="translated" state-qualifier="leveraged-mt"'), record.MACHINE_OUTPUT),
-        (unit(inside=alternative("smt", "course")), record.MACHINE_OUTPUT),
+        (unit(target="kurs"), Reason.COPIED_SOURCE),
+        (unit(target='<x id="1"/>'), Reason.NO_TARGET),
+        (unit(state='state="new"'), Reason.UNCONFIRMED),
+        (unit(state='state="needs-review-translation"'), Reason.UNCONFIRMED),
+        (unit(state='state-qualifier="fuzzy-match"'), Reason.UNCONFIRMED),
+        (unit('approved="no"'), Reason.UNCONFIRMED),
+        (unit(state='state-qualifier="mt-suggestion"'), Reason.MACHINE_OUTPUT),
+        (unit(state='state="translated" state-qualifier="leveraged-mt"'), Reason.MACHINE_OUTPUT),
+        (unit(inside=alternative("smt", "course")), Reason.MACHINE_OUTPUT),
         (unit(inside=alternative("memory", "course")), PAIR),
-        (unit(state='okp:matchType="MT"'), record.MACHINE_OUTPUT),
-        (unit(state='okp:matchType="FUZZY"'), record.UNCONFIRMED),
+        (unit(state='okp:matchType="MT"'), Reason.MACHINE_OUTPUT),
+        (unit(state='okp:matchType="FUZZY"'), Reason.UNCONFIRMED),
         (unit(state='okp:matchType="EXACT"'), PAIR),
-        (unit(inside=alternative("Bing", "course", 'okp:matchType="MT"')), record.MACHINE_OUTPUT),
-        (f'<group translate="no">{unit()}</group>', record.NOT_TRANSLATABLE),
+        (unit(inside=alternative("Bing", "course", 'okp:matchType="MT"')), Reason.MACHINE_OUTPUT),
+        (f'<group translate="no">{unit()}</group>', Reason.NOT_TRANSLATABLE),
         (unit('mq:status="ManuallyConfirmed" translate="no"'), PAIR),
-        (unit('mq:status="PartiallyEdited"'), record.UNCONFIRMED),
-        (unit('mq:status="MachineTranslated"'), record.MACHINE_OUTPUT),
+        (unit('mq:status="PartiallyEdited"'), Reason.UNCONFIRMED),
+        (unit('mq:status="MachineTranslated"'), Reason.MACHINE_OUTPUT),
         (unit('m:confirmed="1" m:trans-origin="mt"'), PAIR),
-        (unit('m:confirmed="0" m:trans-origin="mt"'), record.MACHINE_OUTPUT),
+        (unit('m:confirmed="0" m:trans-origin="mt"'), Reason.MACHINE_OUTPUT),
     ],
 )
 def test_only_finished_translations_are_references(xliff1, outcomes, body, outcome):
@@ -138,7 +138,7 @@ def test_trados_tells_the_status_and_origin_of_each_segment(xliff1, load):
     )
     edited, draft = load(xliff1(segmented(marked(changed, "Two."), definitions)))
     assert (edited.target, edited.post_edit, edited.edited_from) == ("One.", True, "rbmt")
-    assert draft.reason == record.MACHINE_OUTPUT
+    assert draft.reason == Reason.MACHINE_OUTPUT
 
 
 def test_memoq_keeps_the_output_that_was_edited_even_in_its_zip(xliff1, load, tmp_path):
@@ -157,7 +157,7 @@ def test_memoq_keeps_the_output_that_was_edited_even_in_its_zip(xliff1, load, tm
 
 
 def test_parts_in_other_languages_are_skipped(xliff1, outcomes):
-    assert outcomes(xliff1(unit(), ["de", "en_us"])) == [record.OTHER_LANGUAGES, PAIR]
+    assert outcomes(xliff1(unit(), ["de", "en_us"])) == [Reason.OTHER_LANGUAGES, PAIR]
 
 
 def test_a_file_in_other_languages_is_refused_with_them(xliff1, load):
@@ -170,8 +170,8 @@ def test_a_file_in_other_languages_is_refused_with_them(xliff1, load):
     [
         ("", PAIR),
         ('state="reviewed" subState="x:mt"', PAIR),
-        ('state="initial"', record.UNCONFIRMED),
-        ('state="translated" subState="x:mt"', record.MACHINE_OUTPUT),
+        ('state="initial"', Reason.UNCONFIRMED),
+        ('state="translated" subState="x:mt"', Reason.MACHINE_OUTPUT),
     ],
 )
 def test_version_2_states_tell_what_is_finished(xliff2, outcomes, attributes, outcome):

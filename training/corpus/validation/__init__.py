@@ -13,17 +13,12 @@ FEWEST_ROWS = 50  # Distinct rows with a choice in them, for training or for any
 
 
 def check_size(corpus: Corpus) -> None:
-    sources = set()
-    for each in corpus.examples:
-        if each.is_open:
-            sources.add(each.row.source)
-        if len(sources) == FEWEST_ROWS:
-            return
-    raise DataError(
-        f"too little data: of {len(corpus.examples):,} rows, {len(sources)} have a source of their "
-        "own and two outputs that differ and are neither empty nor untranslated; "
-        f"training needs {FEWEST_ROWS}, and gains from thousands"
-    )
+    if len(sources := {e.row.source for e in corpus.examples if e.is_open}) < FEWEST_ROWS:
+        raise DataError(
+            f"too little data: of {len(corpus.examples):,} rows, {len(sources)} have a source of "
+            "their own and two outputs that differ and are neither empty nor untranslated; "
+            f"training needs {FEWEST_ROWS}, and gains from thousands"
+        )
 
 
 def check_alignment(corpus: Corpus) -> None:
