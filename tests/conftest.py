@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from training.commands.train import Job, train
 
 settings.register_profile("repeatable", derandomize=True, deadline=None)
 settings.load_profile("repeatable")
+threadpool_limits(1)  # The workers fill the cores, where threads that wait for each other crawl.
 
 
 @pytest.fixture(scope="session")
