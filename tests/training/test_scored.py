@@ -142,3 +142,20 @@ def test_a_logged_propensity_is_not_that_of_another_output(basic_checks, tmp_pat
     examples = assemble([data], Settings().wanted, logs=[log]).examples
     wanted = [each.propensity if each.engine == "smt" else None for each in shown]
     assert [each.propensity for each in examples] == wanted
+
+
+@pytest.mark.parametrize("misleads", [False, True])
+def test_few_scores_leave_qe_to_the_general_model_unless_they_beat_it(train, model, misleads):
+    def estimated(rows):
+        return [
+            row
+            | {f"{e}_signal_qe": 0.9 if (e == row["good"]) != misleads else 0.7 for e in ENGINES}
+            for row in rows
+        ]
+
+    rows = estimated(make_rows(80, fault="swap"))
+    done = train([row | scored for row, scored in zip(rows, as_scores(rows), strict=True)])
+    assert ("general model, following signal_qe" in done.out) != misleads
+    unseen = estimated(make_rows(60, seed=1, fault="swap"))
+    assert accuracy(model, unseen) > 0.9
+    assert all(20 <= each.quality <= 80 for each in Selector.load(model).choose_many(unseen))

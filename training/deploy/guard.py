@@ -8,7 +8,7 @@ from training.evaluation.cross_validation import Predictions, load, predict
 from training.evaluation.measure import Evaluated
 from training.evaluation.scores import SELECTOR, Scores, score_choices
 from training.features.training_set import TrainingSet
-from training.fit.fallback import fit_fallback
+from training.fit.fallback import can_follow_qe, fit_fallback
 from training.fit.model import Package
 from training.fit.reference_bias import trust_in_rows
 from training.targets.significance import PROBABLY, paired_test
@@ -36,12 +36,18 @@ def never_worse(trained: Evaluated, data: TrainingSet) -> Proposal:
         choices = {SELECTOR: chosen.engine}
         scores = score_choices(data.as_given[chosen.rows], data.settings.engines, choices)
         new = replace(new, without_suspects=scores)
-    if not chooses:
+    target = data.target[chosen.rows]
+    loses = not chooses or _loses(scores, chosen, data)
+    follows_qe = can_follow_qe(data, new.package)
+    if not (loses or follows_qe):
+        return new
+    if not (chooses or follows_qe):
         return _falling_back(new, new.package, data)
-    if _loses(scores, chosen, data):
-        best = int(data.target[chosen.rows].ranking[0])
-        return _falling_back(new, fit_fallback(data, deciding, new.package, best), data)
-    return new
+    package = fit_fallback(data, deciding, new.package, int(target.ranking[0]))
+    fallback = _falling_back(new, package, data)
+    # A few hundred ratings are too noisy to improve on a good signal, so it takes a clear lead.
+    lead = paired_test(target, chosen.engine, fallback.held_out.only(deciding).engine)
+    return new if not loses and lead.exceeds(PROBABLY) else fallback
 
 
 def _falling_back(new: Proposal, package: Package, data: TrainingSet) -> Proposal:

@@ -61,8 +61,9 @@ def _about_model(new: Proposal, data: TrainingSet) -> list[str]:
         sentences = [f"Choosing did not pay in cross-validation, so the model {always}."]
     elif new.kind == "general":
         sentences = [
-            "Training did not pay in cross-validation, so this is the general model, leaning "
-            f"to {manifest.ranking[0]}. No gain is claimed."
+            "Training did not pay in cross-validation, so this is the general model, "
+            + (f"following {PREFIX}qe" if manifest.qe else f"leaning to {manifest.ranking[0]}")
+            + ". No gain is claimed."
         ]
     else:
         used = [*manifest.families, *(PREFIX + each.name for each in manifest.signals)]
