@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from selector.arrays import Floats
 from selector.features import FAMILIES
-from selector.features.appraisal import DOUBT
+from selector.features.appraisal import DOUBT, MERIT
 from selector.model import ranking, sentences
 from selector.model.manifest import RankerSpec
 from selector.model.ranking import Ranker
@@ -24,10 +24,11 @@ from training.targets.significance import paired_test
 
 # Costs, in typical margins. A reader minds unknown words more than a corpus metric does. And no
 # reference shows what an omission costs, so the checks' network, which has seen them, has a say.
-PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0, DOUBT: 2.0}
+PENALTIES = {"unknown_words": 0.1, "unknown_share": 3.0, DOUBT: 1.5}
 # What a typical difference in closeness to the source is worth. The network underrates it, since a
 # reference often lacks a word that is right, and sentences give the SVM too few labels to make up.
-_BONUSES = {"back_translation": 0.2, "total_source_word_cosine": 0.3}
+# Nor do references show what readers prefer, which is `merit`.
+_BONUSES = {"back_translation": 0.2, "total_source_word_cosine": 0.3, MERIT: 0.15}
 
 
 @dataclass(frozen=True)

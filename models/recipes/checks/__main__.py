@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from models.recipes.checks import corpora, locales, network, tables
 from models.recipes.checks.corpora import Corpus, Segment
-from models.recipes.checks.examples import UNUSED, examples, inputs
+from models.recipes.checks.examples import examples, inputs
 from selector.arrays import Arrays
 from selector.checks.fitted import judge, merit
 from selector.checks.fitted.vocabulary import FOLDER, NO_DICTIONARY, Dictionary, vocabulary
@@ -116,9 +116,8 @@ def fit(data: Sequence[Corpus]) -> bytes:
                 )
                 kinds = np.array([each.classes for each in rows])
                 is_held = np.array([form_hash(each.texts[0]) % HELD_OUT == 0 for each in rows])
-                is_used = (kinds != UNUSED) & ~is_held[:, None]
-                values.append(found.values[is_used])
-                classes += map(judge.CLASSES.index, kinds[is_used])
+                values.append(found.values[~is_held].reshape(-1, found.values.shape[-1]))
+                classes += map(judge.CLASSES.index, kinds[~is_held].ravel())
                 is_plain = [each.is_human and each.classes[1] == judge.SOUND for each in rows]
                 of_people.append(found.values[is_held & is_plain])
     names = judge.input_names(found)

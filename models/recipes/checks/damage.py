@@ -253,11 +253,14 @@ def chatter(text: str, scene: Scene) -> str | None:
 def padding(text: str, scene: Scene) -> str | None:
     """The reverse of a small omission, so that mere length does not pass for completeness."""
     rng, own = scene.rng, words(_closed(text, "") + " " * (" " in text))
-    size = max(round(len(own) * rng.uniform(0.2, 0.4)), 4)
+    size = max(round(len(own) * rng.uniform(0.15, 0.4)), 3)
     other = own if scene.chance(0.3) else words(scene.stranger(False))
-    start, at = rng.randrange(len(other) or 1), rng.choice([len(own), rng.randint(0, len(own))])
+    start = rng.randint(0, max(len(other) - size, 0))
     if len(extra := other[start : start + size]) < size or len(own) < 8:
         return None
+    at = rng.choice([len(own), rng.randint(0, len(own))])
+    if other is own and scene.chance(0.5):  # A phrase twice in a row.
+        at = start
     return _closed("".join([*own[:at], *extra, " " * (" " in text), *own[at:]]), text)
 
 
@@ -302,9 +305,7 @@ class Damage(NamedTuple):
     apply: Callable[[str, Scene], str | None]
     name: str  # Its class.
     weight: float  # How often it is tried.
-    alike: float = (
-        0.3  # How often the rival has the same wording. At 1, nothing else would show it.
-    )
+    alike: float = 0.3  # How often the rival has the same wording. At 1, only that shows it.
 
 
 DAMAGES = [
@@ -316,7 +317,7 @@ DAMAGES = [
     Damage(omission, "omission", 9, 0.4),
     Damage(leftover, "leftover", 2.5),
     Damage(chatter, "chatter", 5),
-    Damage(padding, "chatter", 0.8, 0.1),
+    Damage(padding, "chatter", 1.6, 0.5),
     Damage(negation, "negation", 2, 1),
     Damage(number, "number", 0.7),
     Damage(name, "name", 2, 1),

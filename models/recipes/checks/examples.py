@@ -26,7 +26,6 @@ from selector.text.tokens import Tokenizer
 SOUND_ROWS, BOTH_DAMAGED, DEBRIS = 0.4, 0.12, 0.015
 TRIES = 12  # Segments in which a damage is tried.
 NEIGHBOURS = 150  # Segments on each side, in order of length, that count as about as long.
-UNUSED = ""  # The class of an output that is only there as a rival.
 _WEIGHTS = [*accumulate(each.weight for each in DAMAGES)]
 
 
@@ -67,14 +66,12 @@ def examples(segments: Sequence[Segment], lang: str, count: int, rng: Random) ->
 
 def _sound(scene: Scene) -> Example:
     first, second = _two(scene)
-    (second, kind), *_ = scene.rng.choices(
-        [(second, judge.SOUND), (first, judge.SOUND), ("", UNUSED)], [15, 4, 1]
-    )
+    second = first if scene.chance(1 / 4) else second
     if scene.chance(DEBRIS):  # The rules name it.
         garbled = second.encode().decode(scene.rng.choice(["cp1252", "mac_roman"]), "ignore")
         second = scene.rng.choice([garbled, second + scene.rng.choice(["</s>", "<|im_end|>"])])
     is_human = scene.is_real and first == scene.segment.translations[0]
-    return Example((scene.segment.source, first, second), (judge.SOUND, kind), is_human)
+    return Example((scene.segment.source, first, second), (judge.SOUND, judge.SOUND), is_human)
 
 
 def _damaged(scene: Scene, damage: Damage) -> Example | None:
@@ -138,6 +135,10 @@ def _vary(segment: Segment, others: Sequence[Segment], rng: Random) -> Segment:
         return Segment(plural("one {{# {0}}} ").format(source), forms, segment.group)
     if kind == 19 and len(source) > 60:  # People mark speech that the source left unmarked.
         return replace(segment, translations=[f'"{text}"' for text in own])
+    if kind == 20 and len(source) > 30:  # A title, a quotation or a command stays as it is.
+        quoted = "".join(words(rng.choice(others).source)[: rng.randint(2, 8)]).strip(" .")
+        piece = rng.choice([f'"{quoted}" ', f"“{quoted}” ", rng.choice(PHRASES["commands"]) + " "])
+        return both(lambda text: _scattered(text, [piece], rng))
     return segment
 
 

@@ -9,7 +9,7 @@ from selector.checks.rules.rule import Item, Matches, Rule, Text
 
 _SPACE = re.compile(r"\s")
 _FULL_LINE = 50  # In Latin letters. A longer line may have been wrapped, and be wrapped anew.
-_PARAGRAPH = 200  # Characters. Long prose may be divided into paragraphs.
+_PARAGRAPH = 200  # Characters. Prose with a longer line may be divided anew, but for empty lines.
 _HANGING = " " * 4  # A line that is indented so far continues the one before it.
 _FULL_WIDTH = "\u3000"  # Characters from here on are written without spaces.
 
@@ -34,10 +34,12 @@ def _read(_: Matches, text: Text) -> Iterator[Item]:
         yield Item("space at the end", "", is_needed, False)
     elif inner[-1] >= _FULL_WIDTH:
         yield Item("space at the end", "", False, False)
-    for line, following in pairwise(inner.split("\n")):
+    lines = inner.split("\n")
+    is_prose = max(map(len, lines)) > _PARAGRAPH
+    for line, following in pairwise(lines):
         is_meant = surface.size(line) < _FULL_LINE or surface.ends_sentence(line.rstrip())
-        is_meant &= not following.startswith(_HANGING)
-        yield Item("break", "", is_meant, is_meant and len(line) < _PARAGRAPH)
+        is_meant &= not (following.startswith(_HANGING) or (is_prose and line))
+        yield Item("break", "", is_meant, is_meant)
 
 
 def _find(text: str) -> Matches:

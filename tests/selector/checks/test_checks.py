@@ -156,3 +156,15 @@ def test_long_runs_of_one_sign_get_an_answer(screen, unit):
     text, glossary = unit * (4000 // len(unit)), Glossary([("ab", "cd")])
     result = screen("en-de", f"See 5 {text}", f"Siehe 6 {text}", text[:2000], glossary=glossary)
     assert any(result.usable)
+
+
+def test_long_prose_may_be_divided_anew_but_keeps_its_empty_lines(screen):
+    source, text = (
+        " ".join([each] * 10) for each in ("Det regnar hela dagen.", "It rains all day.")
+    )
+
+    def has_lost(gap):
+        result = screen("sv-en", f"{source}{gap}Ja.", f"{text} Yes.", f"{text}{gap}Yes.")
+        return "layout" in result.faults[0]
+
+    assert has_lost("\n\n") and not has_lost("\n")
