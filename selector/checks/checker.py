@@ -75,7 +75,7 @@ class Checker:
         inputs = judge.inputs(batch, found, self._vocabulary)
         odds, faults = judge.judge(inputs) * self._sought, scanned.faults
         doubts = judge.doubt(odds).reshape(batch.lengths.shape)
-        for at in judge.is_faulty(doubts).ravel().nonzero()[0].tolist():
+        for at in judge.is_faulty(doubts, odds).nonzero()[0].tolist():
             faults.setdefault(at, set()).add(judge.CLASSES[odds[at].argmax()])
         for at in judge.copied_sentences(inputs):
             faults.setdefault(at, set()).add("untranslated")

@@ -20,6 +20,7 @@ CLASSES = (
     *("negation", "number", "name", "stutter"),
 )
 _TWO_WORDS = np.log1p(2.1)  # Amounts are given to the network as logarithms.
+_OUTAGE = 50  # Odds at which `unrelated` is named in any case: to miss an outage costs most.
 _SUREST = 80  # Log odds. Higher ones would overflow.
 _LONGEST = 1500  # Letters. The amounts of a longer row are scaled down to those of such a one.
 
@@ -110,10 +111,11 @@ def doubt(odds: Floats) -> Floats:
     return np.log1p(np.add.reduce(odds, axis=-1))
 
 
-def is_faulty(doubts: Floats) -> Bools:
-    """[rows, engines]. It takes less doubt to name a fault where a sound rival is on offer."""
+def is_faulty(doubts: Floats, odds: Floats) -> Bools:
+    """[candidates]. It takes less doubt to name a fault where a sound rival is on offer."""
     alone, contested = (float(network().metadata[name]) for name in ("alone", "contested"))
-    return doubts > np.minimum(doubts.min(axis=1, keepdims=True) + contested, alone)
+    limit = np.minimum(doubts.min(axis=1, keepdims=True) + contested, alone)
+    return (doubts > limit).ravel() | (odds[:, CLASSES.index("unrelated")] > _OUTAGE)
 
 
 @cache
