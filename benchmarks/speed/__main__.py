@@ -20,7 +20,7 @@ from tabulate import tabulate
 from benchmarks.commands import report
 from benchmarks.rows import read
 from benchmarks.sets import load
-from benchmarks.speed import learning, serving
+from benchmarks.speed import learning, other_text, serving
 from benchmarks.speed.bench import Bench, Line
 from benchmarks.speed.meters import one_core
 from selector import Selector
@@ -31,6 +31,8 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "pipe": serving.pipe,
     "real": serving.real,
     "documents": serving.documents,
+    "paragraphs": other_text.paragraphs,
+    "strings": other_text.strings,
     "many": serving.many,
     "po": serving.catalogues,
     "choose": serving.one,
@@ -41,6 +43,7 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "train": learning.training,
     "scale": learning.scale,
 }
+_ONCE = "anneal", "paragraphs", "strings"  # They are the same for every preset.
 
 logger = logging.getLogger(__name__)
 
@@ -72,14 +75,13 @@ def _tables(args: argparse.Namespace) -> Iterator[str]:
         f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores.\n"
     )
     for preset in args.presets:
-        # Annealing is the same for every preset.
-        measures = [each for each in args.only if each != "anneal" or preset == args.presets[0]]
+        measures = [each for each in args.only if each not in _ONCE or preset == args.presets[0]]
         if preset == "best" and not find_spec("torch"):
             yield "Preset `best` is not timed: training it needs the `train-best` extra.\n"
         elif measures:
             with TemporaryDirectory() as scratch:
-                sizes = args.runs, args.scale
-                bench = Bench(task, training_rows, rows, preset, Path(scratch), *sizes)
+                options = args.runs, args.scale, args.readers or args.sets / "readers"
+                bench = Bench(task, training_rows, rows, preset, Path(scratch), *options)
                 yield table(bench, measures)
 
 
@@ -96,6 +98,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     add, usual = parser.add_argument, [name for name in MEASURES if name != "scale"]
     add("sets", nargs="?", type=Path, default="data", help="the folder (default: %(default)s)")
+    add("--readers", type=Path, metavar="DIR", help="the judged sets (default: SETS/readers)")
     add("--presets", type=_among([*PRESETS]), default="fast,paper,best", help="default: all")
     add("--only", type=_among([*MEASURES]), default=usual, help=f"scale, or {','.join(usual)}")
     add("--train-on", default="wmt08-de-en", metavar="SET", help="default: %(default)s")

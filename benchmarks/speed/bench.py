@@ -48,6 +48,7 @@ class Bench:
     scratch: Path
     runs: int
     scale: float  # Shrinks every input, for a trial run.
+    readers: Path  # The sets that people judged, which have paragraphs.
 
     @property
     def columns(self) -> list[str]:

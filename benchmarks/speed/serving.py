@@ -11,7 +11,7 @@ import polib
 
 from benchmarks import commands
 from benchmarks.peers import consensus
-from benchmarks.rows import write
+from benchmarks.rows import Row, write
 from benchmarks.speed.bench import Bench, Line, by_rate, by_time
 from benchmarks.speed.meters import (
     command_seconds,
@@ -33,41 +33,47 @@ PARALLEL_ROWS, MEMORY_ROWS = 100_000, 1_000_000
 
 def pipe(bench: Bench) -> Iterator[Line]:
     for length, rows, label in _inputs(bench):
-        yield from _pipe(bench, label, rows, bench.input_file(rows, length))
+        path = bench.input_file(rows, length)
+        yield from against_consensus(bench, label, path, commands.pipe(bench.model))
 
 
 def real(bench: Bench) -> Iterator[Line]:
     """Both sets as they are, the training rows included, with each row read once."""
-    rows = [*bench.training_rows, *bench.unseen_rows]
-    rows = rows[-bench.size(len(rows)) :]
-    path = write(bench.scratch / "real.tsv", rows, bench.columns, header=False)
-    yield from _pipe(bench, f"{len(rows):,} real rows", len(rows), path)
+    rows, path = _real_rows(bench)
+    yield from against_consensus(
+        bench, f"{len(rows):,} real rows", path, commands.pipe(bench.model)
+    )
 
 
 def documents(bench: Bench) -> Iterator[Line]:
     """The same with a `document` column, which the peer is spared."""
-    rows = [*bench.training_rows, *bench.unseen_rows]
-    rows = rows[-bench.size(len(rows)) :]
-    path = write(bench.scratch / "real.tsv", rows, bench.columns, header=False)
+    rows, path = _real_rows(bench)
     named = (row | {"document": str(at // DOCUMENT_ROWS)} for at, row in enumerate(rows))
     headed = write(bench.scratch / "documents.tsv", named, [*bench.columns, "document"])
-    yield from _pipe(bench, f"{len(rows):,} real rows in documents", len(rows), path, headed)
+    label = f"{len(rows):,} real rows in documents"
+    yield from against_consensus(bench, label, path, commands.pipe(bench.model), headed)
 
 
-def _pipe(
-    bench: Bench, label: str, rows: int, path: Path, headed: Path | None = None
+def _real_rows(bench: Bench) -> tuple[list[Row], Path]:
+    rows = [*bench.training_rows, *bench.unseen_rows]
+    rows = rows[-bench.size(len(rows)) :]
+    return rows, write(bench.scratch / "real.tsv", rows, bench.columns, header=False)
+
+
+def against_consensus(
+    bench: Bench, label: str, path: Path, selector: commands.Command, headed: Path | None = None
 ) -> Iterator[Line]:
     """A process's start is taken to be its time for the first row.
 
     `headed` is the selector's input, if that has a header and more columns.
     """
-    first = bench.scratch / "first.tsv"
     with path.open("rb") as file:
-        first.write_bytes(file.readline())
+        (first := bench.scratch / "first.tsv").write_bytes(file.readline())
+        rows = 1 + sum(1 for _ in file)
     in_turn = (
-        commands.pipe(bench.model, *(("--header", headed) if headed else (path,))),
+        [*selector, "--header", str(headed)] if headed else [*selector, str(path)],
         commands.python("-m", "benchmarks.peers", path),
-        commands.pipe(bench.model, first),
+        [*selector, str(first)],
         commands.python("-m", "benchmarks.peers", first),
     )
     timers = (partial(command_seconds, command) for command in in_turn)
