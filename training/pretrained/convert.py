@@ -79,9 +79,6 @@ def _attempt(original: Original, target: Exported, compact: bool) -> float:
         network.trim()
     if compact:
         quantise(network, lambda: network(sample))
-    if settings.kind == "masked":
-        assert isinstance(network, Predictor)
-        network.narrow_if_possible(_inputs(checks, settings))
     graph = trace(network, sample, target.graph.parent)
     onnx.helper.set_model_props(graph, settings.metadata())
     onnx.save(graph, target.graph)

@@ -44,7 +44,6 @@ class Predictor(Network):
     def __init__(self, model: Any, first_position: int | None) -> None:
         super().__init__(model, first_position)
         self.every_piece: nn.Module | None = None
-        self.narrow_early = False  # Whether the last feed-forward layer gets only the slots `at`.
 
     def trim(self) -> None:
         """Normalise over the first sixth of the vocabulary and the wanted pieces alone.
@@ -57,14 +56,6 @@ class Predictor(Network):
         self.every_bias = torch.zeros(head.out_features) if head.bias is None else head.bias.data
         head.weight = nn.Parameter(head.weight[: self.common], requires_grad=False)
         head.bias = nn.Parameter(self.every_bias[: self.common], requires_grad=False)
-
-    def narrow_if_possible(self, sample: dict[str, Tensor]) -> None:
-        """A masked model is asked about few slots, so spare the others the last layers."""
-        expected, self.narrow_early = self(sample)[0], True
-        try:
-            self.narrow_early = torch.allclose(self(sample)[0], expected, atol=1e-2)
-        except (IndexError, RuntimeError):  # Its layers are arranged otherwise.
-            self.narrow_early = False
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Log-probabilities at the slots `at`: of each `wanted` piece, and of the likeliest."""
@@ -79,9 +70,8 @@ class Predictor(Network):
 
         # Hooks keep whatever else the model does around its head, such as capping the logits.
         head = self.model.get_output_embeddings()
-        narrowed = self._last_norm_of_attention() if self.narrow_early else head
         with (
-            narrowed.register_forward_pre_hook(lambda _, states: states[0][:, at]),
+            head.register_forward_pre_hook(lambda _, states: states[0][:, at]),
             head.register_forward_hook(add_wanted),
         ):
             log_probs = self.run(inputs).logits[0].log_softmax(1)  # [at, columns]
@@ -89,7 +79,3 @@ class Predictor(Network):
             added = torch.arange(wanted.shape[0]) + self.common
             wanted = torch.where(wanted < self.common, wanted, added)
         return log_probs[:, wanted], log_probs.amax(1)
-
-    def _last_norm_of_attention(self) -> nn.Module:
-        """In BERT and its kin, nothing that follows this layer looks at another slot."""
-        return [each for each in self.model.base_model.modules() if type(each) is nn.LayerNorm][-2]
