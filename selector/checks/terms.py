@@ -1,17 +1,17 @@
 """A glossary, and finding its terms in inflected text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from selector.checks import surface
-from selector.checks.patterns import lazy
 from selector.text.clean import clean
 
 _VOWELS = "aeiouyаеиоуыэюяьіαεηοςةाीे"
 _ENGLISH_ENDINGS = frozenset(("s", "es", "e", "y", "ies", "ed", "ied", "ing"))
 _LONGEST_ENDING, _LONGEST_WORD = 4, 60
-_ARTICLE = lazy("^[وبفك]?ال(?=...)|^لل(?=...)")
+_ARTICLE = re.compile("^[وبفك]?ال(?=...)|^لل(?=...)")
 
 
 @dataclass
@@ -107,7 +107,7 @@ def _applies(term: Term, source: str) -> bool:
 def _is_inflected_in(translation: str, folded: str) -> bool:
     """Whether each word's stem is there, perhaps within a compound."""
     for word in surface.fold(translation).split():
-        word = _ARTICLE().sub("", word)
+        word = _ARTICLE.sub("", word)
         if "\u3040" <= word[-1] <= "\u309f" or word[-1] == "다":  # A Japanese or Korean verb.
             stem = word.removesuffix("する").removesuffix("하다")
             stem = stem if stem != word else word[:-1]
@@ -122,7 +122,7 @@ def _is_inflected_in(translation: str, folded: str) -> bool:
 
 def _words(text: str) -> list[str]:
     words = [word[:_LONGEST_WORD] for word in surface.words(surface.fold(text))]
-    return [word if word < "\u0600" else _ARTICLE().sub("", word) for word in words]
+    return [word if word < "\u0600" else _ARTICLE.sub("", word) for word in words]
 
 
 def _stem(word: str) -> str:

@@ -105,12 +105,9 @@ def _shape(batch: Batch, words: Words) -> Named:
     signs = np.bincount(kinds, minlength=len(tokens.starts) * (SPACE + 1)).reshape(-1, SPACE + 1)
     sounds = words.sounds
     is_run = (sounds[2:] == sounds[1:-1]) & (sounds[2:] == sounds[:-2]) & (sounds[2:] != SPACE)
-    runs = np.diff(
-        (is_run & (sounds[2:] < ord("\x80")))
-        .nonzero()[0]
-        .searchsorted(spans.stops[tokens.starts + tokens.lengths]),
-        prepend=0,
-    )
+    at = (is_run & (sounds[2:] < ord("\x80"))).nonzero()[0]
+    segment_ends = spans.stops[tokens.starts + tokens.lengths]
+    runs = np.bincount(segment_ends.searchsorted(at, "right"), minlength=len(segment_ends))
     return counts | dict(zip(SIGNS, signs.T[1:SPACE], strict=True)) | {"runs_of_letters": runs}
 
 

@@ -125,7 +125,7 @@ def _conversions(
     # 1970 may be '70, and the 1800s the 19th century.
     yield (
         lambda a, b: (
-            a in _YEARS
+            (a.is_integer() and int(a) in _YEARS)
             and not first.units | second.units
             and b == (a % _CENTURY or a // _CENTURY + 1)
         )

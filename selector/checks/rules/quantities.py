@@ -88,10 +88,12 @@ class _Vocabulary:
     def _inflect(self, written: str) -> tuple[_Meaning, int, str]:
         word = spelling(written)
         for size in range(len(word), 0, -1):
+            if word[:size] not in self._words:
+                continue
             ending = word[size:]
             is_inflected = size >= _SHORTEST_STEM and len(ending) <= _LONGEST_ENDING
             is_apart = not ending[:1].isalpha() or max(word[0], ending[0]) >= _UNSPACED
-            if word[:size] in self._words and (is_inflected or is_apart):
+            if is_inflected or is_apart:
                 return self._words[word[:size]], len(written) if is_inflected else size, word
         # Perhaps a form or an abbreviation of a scale word that CLDR does not have.
         return _Meaning(tuple(self._starts.get(word[:2], ()))), len(written), word

@@ -8,12 +8,15 @@ from functools import cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+import numpy as np
+
 from selector.checks.locales import Locale
 from selector.checks.rules import RULES
 from selector.checks.rules.rule import Rule, Text
+from selector.text.characters import CharacterTable
 from selector.text.row import Row
 
-_FIRST = re.compile(r"\[((?:\\.|[^]\\])+)\]|(\\.|.)", re.DOTALL)  # A class, or one character.
+_FIRST = re.compile(r"^(?:\[(?:\\.|[^]\\])+\]|\\.|.)", re.DOTALL)  # A class, or one character.
 
 _Found = dict[Rule, list[re.Match[str]]]
 
@@ -67,9 +70,11 @@ def _find(texts: list[str], more: Sequence[Rule]) -> dict[int, _Found]:
     found = defaultdict[int, _Found](lambda: defaultdict(list))
     joined = "\0".join(["", *(text.replace("\0", "\1") for text in texts), ""])
     starts = [*accumulate((len(text) + 1 for text in texts), initial=0)]
-    pattern, rules = _joined()
-    for match in pattern.finditer(joined):
-        found[bisect(starts, match.start()) - 1][rules[match.lastgroup]].append(match)
+    (pattern, rules, may_start), end = _joined(), 0
+    for at in (np.frombuffer(may_start(joined), np.uint8) > 1).nonzero()[0].tolist():
+        if at >= end and (match := pattern.match(joined, at)):
+            found[bisect(starts, at) - 1][rules[match.lastgroup]].append(match)
+            end = match.end()
     for rule in (*RULES, *more):
         for at, matches in enumerate(map(rule.find, texts) if rule.find else ()):
             if matches:
@@ -78,21 +83,21 @@ def _find(texts: list[str], more: Sequence[Rule]) -> dict[int, _Found]:
 
 
 @cache
-def _joined() -> tuple[re.Pattern[str], dict[str | None, Rule]]:
+def _joined() -> tuple[re.Pattern[str], dict[str | None, Rule], CharacterTable]:
     """All the rules' patterns as one, and the rule for the empty group that closes each.
 
-    Their first characters are gathered into one class, since `re` skips quickly to such a start.
+    Then a table with 2 for each character that may start a match. Trying only those places is
+    much quicker than a search.
     """
-    rules, by_first = dict[str | None, Rule](), defaultdict(list)
+    rules, branches, firsts = dict[str | None, Rule](), [], []
     for rule in RULES:
         for pattern in rule.patterns:
-            first = _FIRST.match(pattern)
-            assert first
             rules[name := f"rule_{len(rules)}"] = rule
-            escaped = first[1] or (first[2] if len(first[2]) > 1 else re.escape(first[2]))
-            by_first[escaped].append(f"(?:{pattern[first.end() :]})(?P<{name}>)")
-    branches = (f"(?<=[{first}])(?:{'|'.join(rest)})" for first, rest in by_first.items())
-    return re.compile(f"[{''.join(by_first)}](?:{'|'.join(branches)})"), rules
+            branches.append(f"(?:{pattern})(?P<{name}>)")
+            firsts += _FIRST.findall(pattern)
+    first = re.compile("|".join(firsts))
+    may_start = CharacterTable(lambda char: 2 if first.match(char) else 1)
+    return re.compile("|".join(branches)), rules, may_start
 
 
 def _note_code(result: Scan, segment: int, text: Text, found: _Found) -> None:
