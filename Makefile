@@ -40,7 +40,7 @@ quality: .venv/dev
 	$(BIN)/python -m benchmarks.quality $(SETS) $(ARGS)
 
 bench: .venv/dev
-	$(BIN)/python -m benchmarks.speed $(SETS) $(ARGS)
+	$(BIN)/python -m benchmarks.speed $(SETS) --readers $(READERS) $(ARGS)
 
 edits: .venv/dev
 	$(BIN)/python -m benchmarks.edits $(SETS) $(ARGS)
@@ -56,6 +56,7 @@ checks: .venv/dev
 general: .venv/dev
 	$(BIN)/python -m models.recipes.general $(SETS) $(READERS)
 	$(BIN)/python -m models.recipes.qe $(READERS)
+	$(BIN)/python -m models.recipes.documents $(READERS)
 
 %/bin/pip:
 	$(PYTHON) -m venv $* || { rm -rf $*; echo "On Debian or Ubuntu: apt install python3-venv"; exit 1; }

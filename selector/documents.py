@@ -18,12 +18,17 @@ from typing import NamedTuple
 import numpy as np
 
 from selector.bundled import BUNDLED
+from selector.engines import MOST_ENGINES
 from selector.text.batch import Batch
-from selector.text.traits import PUNCTUATION
+from selector.text.tokens import pair_hash
+from selector.text.traits import LETTERS, PUNCTUATION
 
 PRICES = BUNDLED / "documents" / "prices.json"
-_MARK = 4  # A punctuation mark counts as so many words. Words vary by chance, and marks seldom do.
-_MOST_HABITS = 16  # Going against more costs no more, so a clearly better candidate still wins.
+# What a habit counts. Words differ by chance far more often than marks do, so their sum is divided
+# by the root of their number.
+_MARK, _ENGINE = 0.75, 1 / 6
+_FEW_WORDS = 4  # Added to that number, so that one word of a short row does not count in full.
+_MOST_HABITS = 2  # Going against more costs no more, so a clearly better candidate still wins.
 _REMEMBERED = 40_000  # Keys, in each of a document's two counts.
 
 
@@ -76,24 +81,26 @@ class Document:
 
     def _choose(self, offer: Offer, keys: Sequence[set[int]], price: float) -> int:
         shared = set.intersection(*keys)
-        engines = compress(range(len(keys)), offer.usable)
-        kept = {engine: self._habits_kept(keys[engine] - shared) for engine in engines}
+        own = {at: keys[at] - shared for at in compress(range(len(keys)), offer.usable)}
+        word = 1 / sqrt(sum(map(len, own.values())) + _FEW_WORDS)
+        kept = {engine: self._habits_kept(each, word) for engine, each in own.items()}
         most = max(kept.values())
 
         def worth(engine: int) -> tuple[float, bool]:
             sure = offer.confidence[engine]
-            cost = price * sqrt(min(most - kept[engine], _MOST_HABITS))
+            cost = price * min(most - kept[engine], _MOST_HABITS)
             return log((sure + 1e-3) / (1 - sure + 1e-3)) - cost, engine == offer.best
 
         return offer.best if kept[offer.best] == most else max(kept, key=worth)
 
-    def _habits_kept(self, keys: Iterable[int]) -> float:
-        """A key counts 1 if only chosen texts had it, -1 if only rivals did, and little if both."""
+    def _habits_kept(self, keys: set[int], word: float) -> float:
+        """A key counts for if only chosen texts had it, against if only rivals did."""
         total, chosen, rivals = 0.0, self._chosen.get, self._rivals.get
         for key in keys:
             if (ours := chosen(key, 0)) != (theirs := rivals(key, 0)):
-                lean = (ours - theirs) / (ours + theirs)
-                total += lean * abs(lean) * (_MARK if key < 0 else 1)
+                lean = (ours - theirs) / (ours + theirs)  # Little if both have had it.
+                weight = word if key >= MOST_ENGINES else _MARK if key < 0 else _ENGINE
+                total += lean * abs(lean) * weight
         return total
 
     def _remember(self, chosen: set[int], rivals: set[int]) -> None:
@@ -110,8 +117,13 @@ class Document:
 def habit_keys(batch: Batch) -> list[list[list[int]]]:
     """By row and engine: the stems' hashes, negated for marks, and last the engine's number."""
     words = slice(batch.first, None)
-    keys = batch.tokens.stems[words].astype(np.int64)
-    keys[batch.tokens.traits[PUNCTUATION, words] > 0] *= -1
+    stems, traits = batch.tokens.stems[words], batch.tokens.traits[:, words]
+    starts, stops = batch.spans.starts[words], batch.spans.stops[words]
+    keys, is_mark = stems.astype(np.int64), traits[PUNCTUATION] > 0
+    # Without spaces a token is one character, which says too little. So it takes the next along.
+    (at,) = ((stops[:-1] == starts[1:]) & (traits[LETTERS, :-1] == 1) & ~is_mark[:-1]).nonzero()
+    keys[at] = pair_hash(stems[at], stems[at + 1])
+    keys[is_mark] *= -1
     bounds = np.append(batch.starts, len(keys))
     keys[bounds[1:] - 1] = np.arange(len(batch.starts)) % batch.engines  # For the end token.
     flat = keys.tolist()

@@ -3,7 +3,7 @@
     python -m models.recipes.documents data/readers
 
 Consistency is worth having, but the judges rated single rows and cannot say how much. So each price
-is the highest at which choosing by document loses them no more than `_BUDGET`.
+is the highest that loses them no more than a budget, against the price that they like best.
 """
 
 import json
@@ -11,26 +11,26 @@ import sys
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from sklearn.isotonic import isotonic_regression
 
-from models.recipes.qe import fit_sets, general_chooser
+from benchmarks import readers
+from benchmarks.readers import JudgedSet
+from models.recipes.qe import general_chooser
 from selector.arrays import Floats
 from selector.documents import PRICES, Document, Prices
 from selector.request import Request
 
-_BUDGET = 1.0  # Percent of the room between a coin and the better output in every row.
-_PRICES = 0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6
+# Percent of the room between a coin and the better output in every row. Whoever pays for a signal
+# wants nearly all of its gain.
+_BUDGETS = Prices(plain=1.0, with_signals=0.1)
+_PRICES = 0, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8
 
 
-def paired(
-    rows: list[dict[str, Any]], engines: list[str], estimator: str | None
-) -> Iterator[tuple[Request, float]]:
+def paired(task: JudgedSet, estimator: str | None) -> Iterator[tuple[Request, float]]:
     """Every two engines' documents, and by how much people preferred the second output."""
-    for two in combinations(engines, 2):
-        for row in rows:
+    for two in combinations(task.engines, 2):
+        for row in task.rows:
             a, b = outputs = [row["outputs"].get(engine) for engine in two]
             if a and b and (not estimator or (estimator in a["qe"] and estimator in b["qe"])):
                 signals = [{"qe": each["qe"][estimator]} for each in outputs] if estimator else None
@@ -39,29 +39,28 @@ def paired(
                 yield request, (b["score"] - a["score"]) * (a["text"] != b["text"])
 
 
-def shares(rows: list[dict[str, Any]], info: dict[str, Any], estimator: str | None) -> Floats:
+def shares(task: JudgedSet, estimator: str | None) -> Floats:
     """[`_PRICES`]: the percent of the room that is won."""
-    requests, leads = zip(*paired(rows, info["engines"], estimator), strict=True)
-    offers = [each.offer for each in general_chooser(info).verdicts(requests)]
+    requests, leads = zip(*paired(task, estimator), strict=True)
+    offers = [each.offer for each in general_chooser(task).verdicts(requests)]
     engines = np.array([Document().settle(offers, Prices(each, each)) for each in _PRICES])
     return 100 * (2 * engines - 1) @ leads / np.abs(leads).sum()
 
 
-def highest_price(by_set: list[Floats]) -> float:
+def highest_price(by_set: list[Floats], budget: float) -> float:
     mean = np.mean(by_set, axis=0)
-    loss = isotonic_regression(mean[0] - mean)  # A higher price loses less only by chance.
     print(*(f"{price}: {share:+.1f}" for price, share in zip(_PRICES, mean, strict=True)), sep="  ")
-    return float(np.max(np.compress(loss <= _BUDGET, _PRICES)))
+    return float(np.max(np.compress(mean >= mean.max() - budget, _PRICES)))
 
 
 def main() -> None:
     plain, with_signals = list[Floats](), list[Floats]()
-    for rows, info in fit_sets(Path(sys.argv[1])):
-        plain.append(shares(rows, info, None))
-        outputs = (row["outputs"].get(engine) for row in rows for engine in info["engines"])
+    for task in readers.load(Path(sys.argv[1]), "fit"):
+        plain.append(shares(task, None))
+        outputs = (row["outputs"].get(engine) for row in task.rows for engine in task.engines)
         estimators = {name for each in outputs if each for name in each["qe"]}
-        with_signals += (shares(rows, info, name) for name in sorted(estimators))
-    prices = Prices(highest_price(plain), highest_price(with_signals))
+        with_signals += (shares(task, name) for name in sorted(estimators))
+    prices = Prices(*map(highest_price, (plain, with_signals), _BUDGETS))
     PRICES.write_text(json.dumps(prices._asdict()) + "\n")
     print(prices)
 

@@ -13,14 +13,14 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 
+from benchmarks import readers
+from benchmarks.readers import JudgedSet
 from selector.arrays import Floats
 from selector.chooser import Chooser
-from selector.languages import normalise
 from selector.model import general
 from selector.model.folder import load_model
 from selector.model.manifest import QeSpec
@@ -54,35 +54,24 @@ class Pairs:
         return following.leads(self.qe, self.general, ahead.astype(float))[:, 0, 1]
 
 
-def fit_sets(folder: Path) -> Iterator[tuple[list[dict[str, Any]], dict[str, Any]]]:
-    """Each set's rows, and its entry in the index."""
-    for name, info in json.loads((folder / "index.json").read_bytes()).items():
-        if info["kind"] == "fit":
-            yield [*map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())], info
-
-
-def general_chooser(info: dict[str, Any]) -> Chooser:
-    source_lang, target_lang = map(normalise, info["pair"].split("-"))
+def general_chooser(task: JudgedSet) -> Chooser:
+    source_lang, target_lang = task.languages
     manifest = general.manifest_for(["a", "b"], source_lang, target_lang)
     return Chooser(load_model(general.FOLDER, manifest, general.language_files(target_lang)))
 
 
-def _pairs(rows: list[dict[str, Any]], info: dict[str, Any]) -> Iterator[Pairs]:
-    scores: dict[str, list[float]] = {}
-    for row in rows:
-        for engine, output in row["outputs"].items():
-            scores.setdefault(engine, []).append(output["score"])
-    mean = {engine: np.mean(own) for engine, own in scores.items()}
+def _pairs(task: JudgedSet) -> Iterator[Pairs]:
+    mean = {engine: task.mean_score(engine) for engine in task.engines}
     drawn = [
         (row["source"], [row["outputs"][engine] | {"mean": mean[engine]} for engine in two])
-        for row in rows
-        for two in combinations([each for each in info["engines"] if each in row["outputs"]], 2)
+        for row in task.rows
+        for two in combinations([each for each in task.engines if each in row["outputs"]], 2)
         if all(row["outputs"][engine]["qe"] for engine in two)
     ]
     if not (drawn := random.Random(0).sample(drawn, min(_PAIRS, len(drawn)))):
         return
     requests = [Request(source, [each["text"] for each in two]) for source, two in drawn]
-    usable, own = _assess(requests, general_chooser(info))
+    usable, own = _assess(requests, general_chooser(task))
     for estimator in drawn[0][1][0]["qe"]:
         values = np.array(
             [
@@ -142,7 +131,7 @@ def _caught(pairs: Pairs, spec: QeSpec) -> float:
 
 
 def main() -> None:
-    spec = fit([pairs for each in fit_sets(Path(sys.argv[1])) for pairs in _pairs(*each)])
+    spec = fit([pairs for each in readers.load(Path(sys.argv[1]), "fit") for pairs in _pairs(each)])
     general.QE.write_text(json.dumps(asdict(spec)) + "\n")
     print(spec)
 

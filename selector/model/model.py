@@ -84,8 +84,6 @@ class Model:
         assert manifest.qe
         if not manifest.signals:  # Otherwise training has fitted `quality` to the user's scale.
             expected = following.quality(manifest.qe, qe, [row.source for row in rows])
-            if own.quality is not None:
-                expected = np.where(np.isnan(qe), own.quality, expected)
             own = own._replace(quality=expected)
         if not manifest.ranker or own.score is None:
             return own

@@ -11,6 +11,9 @@ from selector import Document, Selector, UsageError, documents
 from selector.documents import Offer, Prices
 from selector.model import general
 from selector.pipe import lines
+from selector.text.batch import tokenize
+from selector.text.row import prepare
+from selector.text.tokens import Tokenizer
 
 FIRST = (
     "Can you open the invoice?",
@@ -68,7 +71,7 @@ def test_a_habit_counts_whichever_engine_keeps_it():
         return Offer("d", best, [True] * 2, confidence, keys, False)
 
     low, high = -100, -101  # Quotation marks.
-    offers = [offer(0, [7, low, 0], [7, high, 1]), offer(0, [8, high, 0], [8, low, 1])]
+    offers = [offer(0, [70, low, 0], [70, high, 1]), offer(0, [80, high, 0], [80, low, 1])]
     assert Document().settle(offers, Prices(0.5, 0.5)) == [0, 1]
     assert Document().settle(offers, Prices(0.1, 0.1)) == [0, 0]
 
@@ -138,3 +141,10 @@ def test_every_interface_chooses_alike(engines, odd_rows, pipe, monkeypatch, tmp
 def test_a_name_is_no_document(german):
     with pytest.raises(UsageError, match=r"selector\.Document"):
         german.choose(*FIRST, document="chat")
+
+
+def test_a_script_without_spaces_has_habits_of_two_characters():
+    texts = "It rains.", "雨です。", "雨だ。"
+    batch = tokenize([prepare(texts[0], texts[1:])], (Tokenizer("en"), Tokenizer("ja")))
+    polite, plain = map(set, documents.habit_keys(batch)[0])
+    assert len(polite & plain) == 1  # The full stop. 雨で and 雨だ differ.

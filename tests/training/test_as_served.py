@@ -26,8 +26,11 @@ def test_the_quality_model_supplies_the_signal_and_is_inherited(train, retrain, 
 
 
 def test_evaluation_chooses_by_document_as_the_pipe_does(tmp_path, basic_checks):
+    quotes = {"source": '"{}"', "rbmt": '"{}"', "smt": "“{}”"}
     rows = [
-        row | {"document": at // 20, "rbmt_signal_qe": 0.8, "smt_signal_qe": 0.802 if at else 0.2}
+        row
+        | {name: form.format(row[name]) for name, form in quotes.items()}
+        | {"document": at // 20}
         for at, row in enumerate(ROWS)
     ]
     settings = Settings(source_lang="sv", target_lang="en")
