@@ -25,7 +25,7 @@ from selector import Selector
 from selector.arrays import Floats
 from selector.languages import normalise
 
-_BANDS = 0, 0.55, 0.6, 0.7, 0.8, 1.01
+_BANDS = 0, 0.52, 0.56, 0.6, 0.7, 1.01
 _HEADERS = "Set", "Share", "With --prefer", "The better engine alone", "Rows overruled, %"
 
 Texts = tuple[str, str, str]  # A source and two outputs.

@@ -140,8 +140,8 @@ def fit(sets: Sequence[Described]) -> Fitted:
     costs = {name: cost * (1 if name == DOUBT else CAUTION) for name, cost in PENALTIES.items()}
     spec = replace(spec, penalties=costs, symmetric=True)
 
-    # Confidence is for readers alone.
-    rows = np.concatenate([[each.is_judged] * len(each.lead) for each in sets])
+    # Confidence is for readers alone. Ties are left out: they say how coarse the judges' scale is.
+    rows = np.concatenate([(each.lead != 0) & each.is_judged for each in sets])
     scores = ranking.Ranker(spec, svm.decision_function).scores(values[rows])
     unbeaten, usable = lead[rows, None] * [1, -1] >= 0, np.ones(scores.shape, bool)
     weight = weight[rows] * len(lead)
