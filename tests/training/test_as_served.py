@@ -37,9 +37,11 @@ def test_evaluation_chooses_by_document_as_the_pipe_does(tmp_path, basic_checks)
     examples = read_corpus(settings, [save(tmp_path / "rows.tsv", rows)], []).examples
     selector = Selector.load(source_lang="sv", target_lang="en")
     served = list(selector.choose_many(rows))
-    measured = predict(selector._chooser.model, examples, np.arange(len(rows))).engine
+    measured = predict(selector._chooser.model, examples, np.arange(len(rows)))
     assert "document" in {each.reason for each in served}
-    assert [selector.engines[at] for at in measured] == [each.engine for each in served]
+    assert [selector.engines[at] for at in measured.engine] == [each.engine for each in served]
+    alone = [each.engine for each in selector.choose_many(row | {"document": None} for row in rows)]
+    assert [selector.engines[at] for at in measured.row_by_row] == alone
 
 
 def test_an_engine_that_was_not_asked_or_failed_is_not_compared(tmp_path, basic_checks):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from selector import Selector
@@ -18,7 +19,7 @@ def losing(monkeypatch):
 
     def contrary(*arguments):
         found = real(*arguments)
-        return replace(found, engine=1 - found.engine)
+        return replace(found, engine=1 - found.engine, row_by_row=1 - found.row_by_row)
 
     monkeypatch.setattr(cross_validation, "run_fold", contrary)
 
@@ -46,6 +47,23 @@ def test_if_that_loses_too_the_best_engine_is_taken(train, model, losing):
     done = train(rows, "--force")
     assert "always takes smt" in done.out
     assert set(chosen(model, UNSEEN)) == {"smt"}
+
+
+@pytest.mark.parametrize(("count", "is_kept"), [(1, True), (30, False)])
+def test_only_a_clear_loss_to_consistency_costs_a_model_that_gains_row_by_row(
+    train, monkeypatch, count, is_kept
+):
+    """Each document sticks to the best engine, but for `count` rows that go wrong."""
+    real = cross_validation.run_fold
+
+    def swayed(data, *arguments):
+        found, best = real(data, *arguments), data.target.ranking[0]
+        wrong = np.flatnonzero(data.target.utility.argmax(axis=1) == best)[:count]
+        return replace(found, engine=np.where(np.isin(found.rows, wrong), 1 - best, best))
+
+    monkeypatch.setattr(cross_validation, "run_fold", swayed)
+    out = train(ROWS).out
+    assert ("selector gains -" in out, "general model," in out) == (is_kept, not is_kept)
 
 
 def test_the_papers_preset_has_no_fallback(train, model, losing):

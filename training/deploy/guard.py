@@ -62,9 +62,15 @@ def _loses(scores: Scores, chosen: Predictions, data: TrainingSet) -> bool:
     """To the best engine as it is, or to the one that is best when the checks stand behind it."""
     target = data.target[chosen.rows]
     gain = min(scores[SELECTOR].gain, paired_test(target, chosen.engine, int(target.ranking[0])))
-    # A few references must not overrule many post-edits by chance.
-    is_chance = data.target.mostly_biased and gain.exceeds(-PROBABLY)
-    return data.settings.tuned and gain.value < 0 and not is_chance
+    # A few references must not overrule many post-edits by chance. Nor may the price of keeping
+    # documents consistent, which a fallback would pay too, cost a model that gains row by row.
+    is_excused = data.target.mostly_biased or _gains_row_by_row(chosen, data)
+    return data.settings.tuned and gain.value < 0 and not (is_excused and gain.exceeds(-PROBABLY))
+
+
+def _gains_row_by_row(chosen: Predictions, data: TrainingSet) -> bool:
+    targets = data.target[chosen.rows], data.as_given[chosen.rows]
+    return all(paired_test(t, chosen.row_by_row, int(t.ranking[0])).value > 0 for t in targets)
 
 
 def _suspect_rows(data: TrainingSet) -> Bools:

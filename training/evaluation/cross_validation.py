@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from selector.arrays import Bools, Floats, Ints
-from selector.choice import Choice
+from selector.choice import DOCUMENT
 from selector.chooser import Chooser
 from selector.model.model import Model
 from training.corpus.blocks import BLOCKS
@@ -31,14 +31,9 @@ class Predictions:
 
     rows: Ints
     engine: Ints
+    row_by_row: Ints  # The engine if the row had no `document` to stay consistent with.
     confidence: Floats
     quality: Floats  # NaN from a model that cannot tell.
-
-    @classmethod
-    def of(cls, rows: Ints, choices: Sequence[Choice], engines: Sequence[str]) -> Self:
-        engine = np.array([engines.index(each.engine) for each in choices], int)
-        figures = np.array([(each.confidence, each.quality) for each in choices], float)
-        return cls(rows, engine, *figures.reshape(-1, 2).T)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -94,6 +89,11 @@ def load(package: Package, data: TrainingSet) -> Model:
 
 
 def predict(model: Model, examples: Sequence[Example], rows: Ints) -> Predictions:
-    own = [examples[row] for row in rows]
-    choices = Chooser(model)([each.request for each in own], [each.row for each in own])
-    return Predictions.of(rows, choices, model.manifest.engines)
+    own, chooser = [examples[row] for row in rows], Chooser(model)
+    choices = chooser([each.request for each in own], [each.row for each in own])
+    engine = np.array([model.manifest.engines.index(each.engine) for each in choices], int)
+    row_by_row, swayed = engine.copy(), [at for at, c in enumerate(choices) if c.reason == DOCUMENT]
+    verdicts = chooser.verdicts([own[at].request for at in swayed], [own[at].row for at in swayed])
+    row_by_row[swayed] = [each.offer.best for each in verdicts]
+    figures = np.array([(each.confidence, each.quality) for each in choices], float)
+    return Predictions(rows, engine, row_by_row, *figures.reshape(-1, 2).T)

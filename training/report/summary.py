@@ -119,5 +119,5 @@ def _gain(scores: Scores, guarded: bool) -> str:
     over = _in_words(gain, scores.metric, f"{scores.best_engine}, the best engine")
     doubt = "" if gain.low > 0 else ", which is not a clear gain"
     if gain.value < 0 and guarded:
-        doubt += ", nor loss enough to overrule the post-edits"
+        doubt += ", nor a clear enough loss to give up the trained model"
     return f"On {scores.rows:,} held-out rows the selector {over}{doubt}."
