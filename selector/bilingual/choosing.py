@@ -1,6 +1,6 @@
 """Chooses an engine for each entry of a file, and says which entries a person should review."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
@@ -33,12 +33,11 @@ def choose(
     entries: Sequence[Entry], document: str, selector: Selector, review_below: float | None
 ) -> list[Verdict]:
     """An entry's last form is the row that decides, among the engines that are sound in all."""
-    engines, verdicts = selector.engines, []
-    known = list(_known_faults(entries, selector))
+    engines, verdicts, known = selector.engines, [], _known_faults(entries, selector)
     requests = []
-    for entry, faults in zip(entries, known, strict=True):
+    for at, entry in enumerate(entries):
         source, *outputs = entry.forms[-1]
-        if not all(faults):
+        if not all(faults := known.get(at, ())):
             outputs = ["" if own else text for text, own in zip(outputs, faults, strict=True)]
         requests.append(_request(entry, [source, *outputs], engines, document))
     choices = selector.answer(requests)
@@ -47,9 +46,9 @@ def choose(
             "--review-below needs `quality`, which this model lacks; train, or add --qe"
         )
 
-    for entry, faults, request, choice in zip(entries, known, requests, choices, strict=True):
+    for at, (entry, request, choice) in enumerate(zip(entries, requests, choices, strict=True)):
         engine = engines.index(choice.engine)
-        if faults:
+        if faults := known.get(at, ()):
             choice = replace(choice, faults=faults[engine], candidate_faults=faults)
         review, quality = choice.faults, choice.quality
         if review_below is not None and quality is not None and quality < review_below:
@@ -66,15 +65,16 @@ def unrelated(name: str, first: str) -> DataError:
     )
 
 
-def _known_faults(entries: Sequence[Entry], selector: Selector) -> Iterator[Faults]:
-    """For each entry, the faults of all its forms; or nothing, if its one row will show them."""
-    rows = [each.forms if len(each.forms) > 1 or any(each.flaws) else () for each in entries]
-    pairs = list(zip(entries, rows, strict=True))
-    requests = [_request(entry, texts, selector.engines) for entry, own in pairs for texts in own]
+def _known_faults(entries: Sequence[Entry], selector: Selector) -> dict[int, Faults]:
+    """The faults of all the forms, by the place of each entry whose one row would not show them."""
+    wanted = {at: e for at, e in enumerate(entries) if len(e.forms) > 1 or any(e.flaws)}
+    requests = [_request(e, texts, selector.engines) for e in wanted.values() for texts in e.forms]
     found = (each.candidate_faults for each in selector.answer(requests))
-    for entry, own in pairs:
-        by_form = [*islice(found, len(own)), entry.flaws] if own else []
-        yield [tuple(dict.fromkeys(chain(*each))) for each in zip(*by_form, strict=True)]
+    known: dict[int, Faults] = {}
+    for at, entry in wanted.items():
+        by_engine = zip(*islice(found, len(entry.forms)), entry.flaws, strict=True)
+        known[at] = [tuple(dict.fromkeys(chain(*each))) for each in by_engine]
+    return known
 
 
 def _request(

@@ -23,8 +23,10 @@ def flaws(message: Message, sources: Sequence[str], forms: Sequence[str]) -> Ite
     if len(forms) > len(sources):
         yield "plural forms"
     texts = message.entry.msgid, *forms
-    if len({(text[0] == "\n", text[-1] == "\n") for text in texts if text}) > 1:
+    if "\n" in "".join(texts) and len({(t[0] == "\n", t[-1] == "\n") for t in texts if t}) > 1:
         yield "line break"
+    if "-format" not in message.lines:
+        return
     pairs = [(source, form) for source, form in zip(sources, forms, strict=False) if form]
     for flag, read in ((_IS_PRINTF, _arguments), (_IS_BRACED, _fields)):
         if flag.search(message.lines) and any(

@@ -15,19 +15,15 @@ from selector.errors import SelectorError, UsageError
 from selector.pipe.answers import Answer
 from selector.tables.streams import unpacked
 
-_FOR_ROWS = "header", "explain", "unknowns", "strip_marks", "keep_going"
+_FOR_ROWS = "header", "explain", "unknowns", "strip-marks", "keep-going", "output"
 
 
 def answer(selector: Selector, kind: str, args: Namespace) -> Answer:
     engines, model = selector.engines, selector.manifest
     paths = [Path("/dev/stdin" if each == "-" else each) for each in args.files or ["-"]]
-    flags = [name for name in _FOR_ROWS if getattr(args, name)] + ["output"] * (
-        args.output != "text"
-    )
-    if flags:
-        raise UsageError(
-            f"--{flags[0].replace('_', '-')} is for rows, not for {kind.upper()} files"
-        )
+    for flag in _FOR_ROWS:
+        if getattr(args, flag.replace("-", "_")) not in (None, False, [], "text"):
+            raise UsageError(f"--{flag} is for rows, not for {kind.upper()} files")
     if len(paths) != len(engines) and (kind == "po" or len(paths) > 1):
         raise UsageError(
             f"expected one {kind.upper()} file for each of {', '.join(engines)}, but got "
