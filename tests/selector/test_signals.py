@@ -77,13 +77,16 @@ def test_wrong_signals_say_what_was_expected(plain_model, signals, message):
 
 @pytest.fixture(scope="module")
 def scored():
-    """Only the signal tells which output is better. Scores run from 10 to 90."""
+    """Only the signal tells which output is better. Scores run from 10 to 90.
+
+    It is not called `qe`, which training may leave to the general model.
+    """
     chance, rows = random.Random(0), make_rows(200, good=["neither"], fault="swap")
     for row in rows:
         row["good"] = chance.choice(ENGINES)
         for engine in ENGINES:
             row[f"{engine}_score"] = score = chance.randint(10, 40) + 50 * (engine == row["good"])
-            row[f"{engine}_signal_qe"] = score / 100
+            row[f"{engine}_signal_kiwi"] = score / 100
         del row["reference"]
     return rows
 
@@ -108,18 +111,20 @@ def test_after_training_on_scores_quality_is_on_their_scale(model, scored, pipe)
     assert 40 < np.mean([each.quality for each in choices]) < 90
     assert Selector.load(model).choose(scored[0]["source"], "", "").quality <= 10
     info = pipe("--info", model=model).out
-    assert b"signal qe" in info and b"scale" in info
+    assert b"signal kiwi" in info and b"scale" in info
 
 
 def test_a_missing_signal_is_said_once_and_its_row_answered(model, scored, nothing_said, caplog):
     selector = Selector.load(model)
     whole = list(selector.choose_many(scored[:20]))
     assert not caplog.messages
-    gapped = [row | {"smt_signal_qe": ""} if at % 2 else row for at, row in enumerate(scored[:20])]
+    gapped = [
+        row | {"smt_signal_kiwi": ""} if at % 2 else row for at, row in enumerate(scored[:20])
+    ]
     choices = list(selector.choose_many(gapped))
     assert choices[::2] == whole[::2]
     assert all(0 < each.confidence <= 1 for each in choices[1::2])
-    assert len(caplog.messages) == 1 and "smt_signal_qe" in caplog.text
+    assert len(caplog.messages) == 1 and "smt_signal_kiwi" in caplog.text
 
 
 @pytest.mark.parametrize("factor", [100, -10, 1e300])
@@ -128,7 +133,7 @@ def test_a_signal_on_another_scale_counts_as_missing_and_is_said_once(
     model, scored, nothing_said, caplog, factor, engines
 ):
     def choices(change):
-        names = [f"{engine}_signal_qe" for engine in engines]
+        names = [f"{engine}_signal_kiwi" for engine in engines]
         rows = [row | {name: change(row[name]) for name in names} for row in scored[150:]]
         return list(Selector.load(model).choose_many(rows))
 
@@ -138,7 +143,7 @@ def test_a_signal_on_another_scale_counts_as_missing_and_is_said_once(
 
 
 def test_one_very_low_signal_still_counts_against_its_output(model, scored):
-    rows = [row | {f"{row['good']}_signal_qe": -2} for row in scored[150:]]
+    rows = [row | {f"{row['good']}_signal_kiwi": -2} for row in scored[150:]]
     choices = Selector.load(model, skip_checks=NAMES).choose_many(rows)
     assert not any(each.engine == row["good"] for each, row in zip(choices, rows, strict=True))
 
