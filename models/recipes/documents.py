@@ -23,8 +23,8 @@ from selector.request import Request
 
 # Percent of the room between a coin and the better output in every row. Whoever pays for a signal
 # wants nearly all of its gain.
-_BUDGETS = Prices(plain=1.0, with_signals=0.1)
-_PRICES = 0, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8
+_BUDGETS = Prices(plain=1.5, with_signals=0.1)
+_PRICES = 0, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.2
 
 
 def paired(task: JudgedSet, estimator: str | None) -> Iterator[tuple[Request, float]]:
