@@ -49,9 +49,8 @@ class Words:
     rarity: Floats  # From 0.1 for a function word to 1. 0 for a sign.
     elsewhere: Floats  # Its highest frequency in any language but the target, in tenths.
     keywords: Ints  # [tokens, 3], as `Vocabulary.keywords` has them.
-    codes: (
-        Ints  # [1 + LINKS, tokens]: its own, and those of the English words that it is linked to.
-    )
+    # [1 + LINKS, tokens]: its own, and those of the English words that it is linked to.
+    codes: Ints
     reliability: Floats  # How likely a translation is to have one of those, by the dictionary.
 
 

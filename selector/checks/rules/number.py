@@ -15,7 +15,7 @@ _SPELLED_OUT = 2  # Digits. A number with no more may be a word in the other tex
 _MOST_COMPARED = 30  # Unmatched numbers. Of more, only the first are explained or blamed.
 _NO_UNIT = Unit("")
 _TO_THE_HOUR = 0.7, 0.55  # From a time that is written as a decimal.
-_CENTURY, _YEARS = 100, range(500, 2200)
+_CENTURY, _YEARS = 100, frozenset(range(500, 2200))
 
 
 def compare(theirs: list[Quantity], own: list[Quantity], source: Text, text: Text) -> Difference:
@@ -118,18 +118,12 @@ def _conversions(
     if not first.units and not second.units:
         for factor, offset in text.locale.calendars:
             yield lambda a, b, factor=factor, offset=offset: abs(factor * a + offset - b) < 1  # type: ignore[misc]
+        # 1970 may be '70, and the 1800s the 19th century.
+        yield lambda a, b: a in _YEARS and b == (a % _CENTURY or a // _CENTURY + 1)
     if not first.is_scaled:  # Other words may stand between a number and its scale word.
         yield lambda a, b: 0 < a < b and quantities.rounded(b / a) in _apart(first, second, text)
     if "hour" in first.units and not second.units:  # 7:30 is "halb 8".
         yield lambda a, b: round(b - a, 2) in _TO_THE_HOUR
-    # 1970 may be '70, and the 1800s the 19th century.
-    yield (
-        lambda a, b: (
-            (a.is_integer() and int(a) in _YEARS)
-            and not first.units | second.units
-            and b == (a % _CENTURY or a // _CENTURY + 1)
-        )
-    )
 
 
 def _apart(first: Quantity, second: Quantity, text: Text) -> set[float]:
