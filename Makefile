@@ -12,7 +12,7 @@ EXAMPLE := examples/syllabus.tsv --source-lang sv --target-lang en --trial
 .PHONY: demo install train test test-torch lint syntax data quality bench edits readers checks general
 
 demo: .venv/base
-	$(BIN)/selector --output tsv < examples/triples.tsv
+	$(BIN)/selector --engines nmt,llm --source-lang en --target-lang de --output tsv < examples/today.tsv
 
 install: .venv/train
 
