@@ -6,31 +6,28 @@ from pathlib import Path
 import pytest
 
 from selector import Selector
-from selector.checks import NAMES
 
 EXAMPLE = Path(__file__).parents[2] / "examples/syllabus.tsv"
 
 
 @pytest.fixture(scope="module", params=["general", "trained"])
-def ranking_alone(request, example_model):
-    """With no check to decide."""
-    if request.param == "trained":
-        return Selector.load(example_model, skip_checks=NAMES)
-    return Selector.load(source_lang="sv", target_lang="en", skip_checks=NAMES)
+def either(request, selector):
+    is_trained = request.param == "trained"
+    return selector if is_trained else Selector.load(source_lang="sv", target_lang="en")
 
 
 @pytest.mark.parametrize("is_cut", [True, False], ids=["cut", "padded"])
-def test_the_whole_text_beats_itself_with_a_quarter_more_or_less(ranking_alone, is_cut):
+def test_the_whole_text_beats_itself_with_a_fifth_more_or_less(either, is_cut):
     lines = [line.split("\t") for line in EXAMPLE.read_text("utf-8").splitlines()[1:]]
     pairs = [(line[1], line[4].split()) for line in lines if len(line[4].split()) >= 10]
     chance, rows = random.Random(0), []
     for source, words in pairs:
-        size = len(words) // 4
+        size = len(words) // 5
         at, foreign = chance.randrange(1, len(words) - size), chance.choice(pairs)[1][1 : size + 1]
         changed = words[:at] + (words[at + size :] if is_cut else foreign + words[at:])
         rows += [(source, " ".join(words), " ".join(changed))]
-    won = sum(each.engine == "rbmt" for each in ranking_alone.choose_many(rows))
-    assert len(rows) > 100 and won > 0.6 * len(rows)
+    won = sum(each.engine == "rbmt" for each in either.choose_many(rows))
+    assert len(rows) > 100 and won > 0.75 * len(rows)
 
 
 def test_a_preferred_engine_loses_with_an_omission_and_not_with_other_wording():
