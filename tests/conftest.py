@@ -8,6 +8,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from training.commands.train import Job, train
+from training.evaluation import cross_validation
 
 settings.register_profile("repeatable", derandomize=True, deadline=None)
 settings.load_profile("repeatable")
@@ -26,6 +27,7 @@ def clean_environment(shared_folder: Path) -> Iterator[None]:
     """Keeps the tests away from the developer's own model and cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("SELECTOR_MODEL", raising=False)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each subprocess compiles anew.
         if "SELECTOR_CACHE" not in os.environ:
             patch.setenv("SELECTOR_CACHE", str(shared_folder / "cache"))
         yield
@@ -40,6 +42,12 @@ def example_model(shared_folder: Path) -> Path:
             data = Path(__file__).parents[1] / "examples" / "syllabus.tsv"
             train(Job([data], folder), {"source_lang": "sv", "target_lang": "en"})
     return folder
+
+
+@pytest.fixture
+def one_fold(monkeypatch):
+    """Cross-validate as with plenty of data, which takes a third of the time."""
+    monkeypatch.setattr(cross_validation, "_PLENTY", 1)
 
 
 @pytest.fixture

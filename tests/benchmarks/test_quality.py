@@ -24,7 +24,7 @@ def cells(table):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[2:]]
 
 
-def test_each_block_is_chosen_by_a_model_trained_on_the_other_four(monkeypatch):
+def test_each_block_is_chosen_by_a_model_trained_on_the_other_four(monkeypatch, one_fold):
     seen, train = [], quality.train
     monkeypatch.setattr(
         quality, "train", lambda job, given: seen.append(read(job.data[0])) or train(job, given)

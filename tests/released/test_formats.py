@@ -66,6 +66,7 @@ def test_a_two_stage_model_serves_with_its_last_stage(tmp_path):
 
 
 @every_model
+@pytest.mark.usefixtures("one_fold")
 def test_a_stored_model_can_be_evaluated_retrained_and_rolled_back_to(stored, tmp_path, capsys):
     model, data = shutil.copytree(stored / "model", tmp_path / "model"), tmp_path / "rows.tsv"
     data.write_bytes(b"".join(EXAMPLE.read_bytes().splitlines(keepends=True)[:201]))

@@ -8,7 +8,6 @@ from filelock import FileLock
 from selector.checks import checker
 from tests.training.made_up import make_rows, save
 from training.commands.cli import main
-from training.evaluation import cross_validation
 
 # Enough to see a copied word, and quick.
 QUICK = ("--source-lang", "sv", "--target-lang", "en", "--features", "unknowns", "--sweeps", "2")
@@ -46,12 +45,6 @@ def run(capsys, caplog, basic_checks):
         return Run(status, out, "\n".join([*caplog.messages, err]))
 
     return run
-
-
-@pytest.fixture
-def one_fold(monkeypatch):
-    """Cross-validate as with plenty of data, which takes a third of the time."""
-    monkeypatch.setattr(cross_validation, "_PLENTY", 1)
 
 
 @pytest.fixture
