@@ -32,6 +32,7 @@ _LABEL = 80  # Characters. In a longer text, readers mind the wording more than 
 # What the first and the later bytes of a UTF-8 character become in a legacy encoding.
 _LEAD = "[Â-ÅÐÑ×-Ùà-ãð√ĂĹРС]"
 _TRAIL = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™∂üŤŻľ˝ˇ˘ѓєѕіїјљњћќўџЂЃЊЋЏ]"
+_CZECH = "(?<=á)[šž]"  # As in Tomáš. In UTF-8, these would start a rare script.
 _CODE_PAGES = ("cp1250", "cp1251")  # ftfy knows the Western ones better.
 _WRAPPERS = [
     r"\0\s*+(?:```|`(?=[^`\0]++`\0)|(?:\*{1,3}|__?)(?=[^*_\0]++(?:\*{1,3}|__?)\.?\0))",
@@ -62,10 +63,9 @@ def _entities(matches: Matches, text: Text) -> Iterator[Item]:
     found = {match[0] for match in matches if unescape(match[0]) != match[0]}
     if "&amp;amp;" in found:
         yield Item("escaped twice", "", False)
+    is_stray = len(text.clean) <= _LABEL or not found <= {"&quot;", "&#39;"}
     if found <= _MOSES | {"&#39;"} and (text.is_tokenised or not _UNTOKENISED.search(text.raw)):
         is_stray = False
-    else:
-        is_stray = len(text.clean) <= _LABEL or not found <= {"&quot;", "&#39;"}
     if found or "</" in text.raw:
         yield Item("entity", "", False, is_stray)
 
@@ -92,4 +92,4 @@ MESSAGES = Rule("unrelated", _MESSAGES, _any, is_code=False)
 WRAPPERS = Rule("chatter", _WRAPPERS, _any, is_code=False)
 SPECIAL_TOKENS = Rule("debris", _SPECIAL_TOKENS, _special_tokens)
 ENTITIES = Rule("debris", [_ENTITY], _entities, is_code=False)
-MOJIBAKE = Rule("debris", [f"{_LEAD}(?={_TRAIL})"], _mojibake, is_code=False)
+MOJIBAKE = Rule("debris", [f"{_LEAD}(?={_TRAIL})(?!{_CZECH})"], _mojibake, is_code=False)
