@@ -8,7 +8,9 @@ from benchmarks.sets import BenchmarkSet
 EXAMPLE = Path(__file__).parents[2] / "examples" / "syllabus.tsv"
 
 
-def test_a_round_trains_on_edits_of_what_was_shown_and_never_on_a_reference(tmp_path):
+def test_a_round_trains_on_edits_of_what_was_shown_and_never_on_a_reference(tmp_path, monkeypatch):
+    quick, command = ("--features", "unknowns", "--sweeps", "2"), edits.training
+    monkeypatch.setattr(edits, "training", lambda *words: command(*words, *quick))
     rows = [
         {**row, "smt": row["reference"], "smt_edited": row["reference"], "rbmt_edited": row["rbmt"]}
         for row in read(EXAMPLE)[:200]
