@@ -20,7 +20,7 @@ __all__ = [
     "UsageError",
     "choose",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # onnxruntime sends its first event while it is imported, before any API switch can stop it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +22,8 @@ CARD = "qe.json"
 FILES = GRAPH, WEIGHTS, TOKENIZER = "graph.onnx", "graph.data", "tokenizer.json"
 _DRIFT = 0.6  # A `distance`. Processors round differently, but by far less than this.
 _REMEMBERED = 20_000  # Texts.
+# A segment's own "</s>" is only text, but the vocabulary would take it for its special piece.
+_SPECIAL = re.compile("<(?=/s>|pad>|unk>|extra_id_)")
 _AGAIN = "make it again with `selector-train qe --out DIR`"
 
 
@@ -81,7 +84,7 @@ class QualityModel:
 
 
 def prompt(source: str, text: str) -> str:
-    return f"source: {source} candidate: {text}"
+    return _SPECIAL.sub("< ", f"source: {source} candidate: {text}")
 
 
 def distance(found: float, expected: float) -> float:
