@@ -55,5 +55,7 @@ def test_a_slow_second_engine_shifts_no_line(run, plain_model):
 
 
 def test_a_dead_second_engine_is_named(run, plain_model):
-    status, lines, err = run("From a stream", "printf 'one\\ntwo\\nthr'", model=plain_model())
-    assert (status, lines) == (1, ["one", "two"]) and b"line 3: smt.fifo breaks off" in err
+    whole = ["I saw one house", "white and large"]
+    smt = "printf '{}\\n{}\\nthr'".format(*whole)
+    status, lines, err = run("From a stream", smt, model=plain_model())
+    assert (status, lines) == (1, whole) and b"line 3: smt.fifo breaks off" in err
